@@ -1,0 +1,1 @@
+"""NLG Trainer's headless core."""

@@ -1,0 +1,1 @@
+"""Acts, patterns, the meaning check and surface text. Nothing here knows a domain, or torch."""

@@ -1,0 +1,237 @@
+"""Learns a lexicon from a project's sentences."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Kind, Signature
+from nlg_trainer.language.clauses import Clauses
+from nlg_trainer.language.frames import find_frame
+from nlg_trainer.language.lexicon import Frame, Lexicon, value_key
+from nlg_trainer.language.patterns import Pattern, placeholder
+from nlg_trainer.language.polarity import find_claims, keyword_sign
+
+CUE_LIFT = 2.5  # How many times likelier a cue is with its slot than without it.
+NEARLY_ALL = 0.9
+
+Words = Mapping[str, Collection[str]]  # By slot.
+
+
+class Example(NamedTuple):
+    signature: Signature
+    pattern: Pattern
+    is_template: bool
+
+
+def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Words) -> Lexicon:
+    examples = list(dict.fromkeys(examples))
+    counts = _Counts(examples)
+    facts = {fact for example in examples for fact in example.signature.facts}
+    polar = {fact.slot for fact in facts if fact.kind in (Kind.YES, Kind.NO)}
+    generic = _generic_slots(examples, values)
+    slots = {fact.slot for fact in facts}
+    name_parts = _name_parts(slots, counts)
+    shared = Counter(stem for parts in name_parts.values() for stem in parts)
+    titles = {slot: {s for s in parts if shared[s] < 3} or parts for slot, parts in name_parts.items()}
+    given = {
+        slot: {stem for word in words for stem in english.stems(word.lower())}
+        for slot, words in given_keywords.items()
+        if slot in slots
+    }
+    keywords = {slot: given.get(slot) or titles[slot] for slot in slots - generic}
+    cues = {slot: counts.cues(slot) | name_parts[slot] | keywords.get(slot, set()) for slot in slots}
+    lexicon = Lexicon(
+        keywords=keywords,
+        signs={slot: dict.fromkeys(titles[slot] & keywords[slot], True) for slot in polar - generic},
+        cues=cues,
+        strong_cues={s: titles[s] | {w for w in cues[s] if counts.implies(w, s)} for s in slots},
+        polar=polar,
+        numeric=_slots_mostly(values, r".*\d.*"),
+        codes=_slots_mostly(values, r"\+?[\d ()-]{5,}"),
+        generic=generic,
+        given=set(given),
+        subjects=_subjects(examples, counts, generic),
+        names={slot: _name(slot, keywords[slot], counts) for slot in keywords},
+        known=set(counts.words),
+        numbers={w.lower() for e in examples if e.is_template for w in e.pattern if w[0].isdigit()},
+        values=_value_index(examples, values, generic),
+    )
+    lexicon = replace(lexicon, frames=_frames(examples, lexicon))
+    plain = (words for kind, words in counts.by_type.items() if kind not in lexicon.frames)
+    lexicon = replace(lexicon, plain=set().union(*plain))
+    for is_template in (True, False):
+        chosen = [example for example in examples if example.is_template == is_template]
+        lexicon = _with_polar_words(lexicon, chosen, counts)
+    return lexicon
+
+
+class _Counts:
+    """How many sentences hold each stem, by act type and by slot."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self.sentences: Counter[str] = Counter()
+        self.with_slot: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [slot][type]
+        self.words: Counter[str] = Counter()
+        self.spellings: dict[str, str] = {}
+        self.in_templates: set[str] = set()
+        self.by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.by_slot: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.by_both: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for signature, pattern, is_template in examples:
+            words = [word for word in map(str.lower, pattern) if english.is_content(word)]
+            stems = {stem: word for word in words for stem in english.stems(word)}
+            self.spellings |= stems
+            self.sentences[signature.type] += 1
+            self.by_type[signature.type].update(stems.keys())
+            self.in_templates.update(stems if is_template else ())
+            for slot in signature.slots:
+                self.with_slot[slot][signature.type] += 1
+                self.by_both[slot, signature.type].update(stems.keys())
+        for stems_of_type in self.by_type.values():
+            self.words.update(stems_of_type)
+        for (slot, _), stems_of_slot in self.by_both.items():
+            self.by_slot[slot].update(stems_of_slot)
+
+    def is_ubiquitous(self, slot: str, kind: str) -> bool:
+        return self.with_slot[slot][kind] >= NEARLY_ALL * self.sentences[kind]
+
+    def precision(self, stem: str, slot: str) -> float:
+        return self.by_slot[slot][stem] / self.words[stem] if self.words[stem] else 1.0
+
+    def implies(self, stem: str, slot: str) -> bool:
+        is_settled = self.words[stem] >= 3 or stem in self.in_templates
+        return is_settled and self.precision(stem, slot) >= NEARLY_ALL
+
+    def cues(self, slot: str) -> set[str]:
+        return {w for w, n in self.by_slot[slot].items() if n >= CUE_LIFT * self._expected(w, slot)}
+
+    def _expected(self, stem: str, slot: str) -> float:
+        """How often the slot's sentences would hold a stem that had nothing to do with it."""
+        without = self.sentences.total() - self.with_slot[slot].total()
+        elsewhere = (self.words[stem] - self.by_slot[slot][stem]) / max(without, 1)
+        expected = 0.0
+        for kind, count in self.with_slot[slot].items():
+            if self.is_ubiquitous(slot, kind):
+                expected += count * elsewhere
+            else:
+                others = self.by_type[kind][stem] - self.by_both[slot, kind][stem]
+                expected += count * others / (self.sentences[kind] - count)
+        return expected
+
+
+def _name_parts(slots: set[str], counts: _Counts) -> dict[str, set[str]]:
+    """The words in each slot's own name, also where it runs them together (`kidsallowed`)."""
+    verbs = {stem for word in english.GRANTING | english.HAVING | english.PRAISE for stem in english.stems(word)}
+    titles = {}
+    for slot in slots:
+        parts = [part for part in re.split(r"[\W_\d]+", slot) if part]
+        found = {s for p in parts if len(parts) == 1 or english.is_content(p) for s in english.stems(p)}
+        if len(parts) == 1 and found.isdisjoint(counts.words):
+            inside = (w for w in counts.by_slot[slot] if len(w.rstrip("i")) > 2 and w.rstrip("i") in slot)
+            found |= {stem for stem in inside if counts.precision(stem, slot) >= 0.25}
+        titles[slot] = found - verbs or found
+    return titles
+
+
+def _name(slot: str, keywords: set[str], counts: _Counts) -> str:
+    """A slot's own name, unless that is no word (`kidsallowed`) and a keyword is."""
+    words = re.sub(r"[\W_]+", " ", slot)
+    used = sorted(keywords & counts.spellings.keys(), key=lambda stem: (-counts.by_slot[slot][stem], stem))
+    is_word = " " in words or not counts.words.keys().isdisjoint(english.stems(words))
+    return words if is_word or not used else counts.spellings[used[0]]
+
+
+def _slots_mostly(values: Words, shape: str) -> set[str]:
+    matches = re.compile(shape).fullmatch
+    return {s for s, own in values.items() if 2 * sum(bool(matches(v)) for v in own) > len(own)}
+
+
+def _generic_slots(examples: Sequence[Example], values: Words) -> set[str]:
+    """Slots like `type=hotel`, with a common noun for a value that sentences use in any case."""
+    uses = Counter(slot for example in examples for slot in example.signature.slots)
+    return {
+        slot
+        for slot, own in values.items()
+        if uses[slot] >= 20 * len(own) > 0
+        and len(own) <= 4
+        and all(value.isalpha() and value.islower() for value in own)
+        and (len(own) == 1 or _is_counted(slot, examples))
+    }
+
+
+def _is_counted(slot: str, examples: Sequence[Example]) -> bool:
+    return any(f"{{{slot}:plural}}" in e.pattern for e in examples if e.is_template)
+
+
+def _subjects(examples: Sequence[Example], counts: _Counts, generic: set[str]) -> dict[str, str]:
+    """In a type whose other slots come and go, the constant slot that is usually said first."""
+    first: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for signature, pattern, _ in examples:
+        slots = [held.slot for token in pattern if (held := placeholder(token))]
+        constant = [s for s in slots if counts.is_ubiquitous(s, signature.type)]
+        first[signature.type].update([slot for slot in constant if slot not in generic][:1])
+    varied = {t for s, types in counts.with_slot.items() for t in types if not counts.is_ubiquitous(s, t)}
+    return {kind: slots.most_common(1)[0][0] for kind, slots in first.items() if slots and kind in varied}
+
+
+def _value_index(examples: Sequence[Example], values: Words, generic: set[str]) -> dict[str, set[str]]:
+    """Leaves out the values that several templates use as plain words (a café called Range)."""
+    stating = (e for e in examples if e.is_template and e.signature.facts and not _asks(e.signature))
+    uses = Counter(word for _, word in {(e.signature, w) for e in stating for w in e.pattern})
+    index: defaultdict[str, set[str]] = defaultdict(set)
+    for slot in values.keys() - generic:
+        for value in values[slot]:
+            for key in map(value_key, {value, *value.split(" or ")}):
+                if uses[key] < 3:
+                    index[key].add(slot)
+    return dict(index)
+
+
+def _asks(signature: Signature) -> bool:
+    return any(fact.kind is Kind.ASKED for fact in signature.facts)
+
+
+def _frames(examples: Sequence[Example], lexicon: Lexicon) -> dict[str, Frame]:
+    """An act type has the frame that most of its templates (or else its sentences) have."""
+    templated = {example.signature.type for example in examples if example.is_template}
+    votes: defaultdict[str, Counter[Frame | None]] = defaultdict(Counter)
+    for signature, pattern, is_template in examples:
+        if is_template != (signature.type in templated) or votes[signature.type].total() >= 50:
+            continue
+        kinds = {fact.kind for fact in signature.facts}
+        candidates = [Frame.UNKNOWN] if kinds == {Kind.NONE} else [Frame.ONLY, Frame.NEGATIVE]
+        if kinds == {Kind.NONE} or (kinds and kinds <= {Kind.TEXT, Kind.YES}):
+            found = (f for f in candidates if find_frame(Clauses(pattern, signature, lexicon), f))
+            votes[signature.type][next(found, None)] += 1
+    winners = {kind: tally.most_common(1)[0] for kind, tally in votes.items() if tally.total()}
+    return {kind: frame for kind, (frame, n) in winners.items() if frame and n >= 0.7 * votes[kind].total()}
+
+
+def _with_polar_words(lexicon: Lexicon, examples: Sequence[Example], counts: _Counts) -> Lexicon:
+    """Add the new keywords that these sentences use for yes/no facts, and what each one means."""
+    votes: Counter[tuple[str, str]] = Counter()
+    for signature, pattern, _ in examples:
+        polar = [fact for fact in signature.facts if fact.kind in (Kind.YES, Kind.NO)]
+        if not polar or len(signature.slots) < len(signature.facts):
+            continue
+        text = Clauses(pattern, signature, lexicon)
+        if frame := lexicon.frames.get(signature.type):
+            find_frame(text, frame)
+        for claim in find_claims(text, polar, range(len(pattern))):
+            slot, sign = claim.fact.slot, keyword_sign(text, claim)
+            if (sign != claim.negated) != (claim.fact.kind is Kind.YES):
+                continue  # The sentence contradicts its act, and teaches nothing.
+            stems = [english.stems(text.words[i]) for i in claim.keywords]
+            for parts in stems if len(stems) == 1 else ():
+                stem = next((s for s in parts if s in lexicon.keywords[slot]), parts[0])
+                if stem in lexicon.keywords[slot] or counts.precision(stem, slot) >= 0.5:
+                    votes[slot, stem] += 1 if sign else -1
+    keywords = {slot: set(stems) for slot, stems in lexicon.keywords.items()}
+    signs = {slot: dict(known) for slot, known in lexicon.signs.items()}
+    for (slot, stem), tally in votes.items():
+        keywords[slot].add(stem)
+        signs[slot].setdefault(stem, tally >= 0)
+    return replace(lexicon, keywords=keywords, signs=signs)

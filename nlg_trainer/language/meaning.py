@@ -1,0 +1,252 @@
+"""The meaning check: does a sentence say every fact of its act, no other, the right way round?"""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Act, Fact, Kind, Signature
+from nlg_trainer.language.clauses import FRAME, Clauses, MeaningError, Mention
+from nlg_trainer.language.frames import MEANINGS, find_frame
+from nlg_trainer.language.lexicon import Frame, Lexicon
+from nlg_trainer.language.patterns import (
+    JOIN,
+    Pattern,
+    Placeholder,
+    delexicalise,
+    find_values,
+    placeholder,
+)
+from nlg_trainer.language.polarity import UnsaidError
+from nlg_trainer.language.stances import read_stances
+from nlg_trainer.language.surface import for_any_number
+
+_LONGEST_VALUE = 6  # In tokens: longer values are not looked for among a sentence's plain words.
+
+
+class Reading(NamedTuple):
+    """Where a true sentence says its facts."""
+
+    text: Clauses
+    mentions: list[Mention]  # Of the facts that have no value.
+    verbatim: bool = False  # Whether it is safe to use only as a whole.
+
+
+def pattern_of(sentence: str, act: Act) -> Pattern:
+    """Delexicalise a sentence that says each of the act's values once; else MeaningError."""
+    pattern = delexicalise(sentence, act)
+    if not pattern:
+        raise MeaningError("is empty")
+    said = {(held.slot, held.number) for token in pattern if (held := placeholder(token))}
+    for name in dict.fromkeys(slot.name for slot in act.slots):
+        for number, value in enumerate(act.values(name), 1):
+            if (name, number) not in said:
+                shown = "" if placeholder(value) else f" ({value})"
+                raise MeaningError(f"never says the value of `{name}`{shown}")
+    rest = " ".join("|" if placeholder(t) else t for t in pattern).replace(f" {JOIN} ", "")
+    for start, end, held in find_values(rest, act, inflected=False):
+        value = rest[start:end]
+        if not (value.isalpha() and value.islower()):  # An everyday word may come twice.
+            raise MeaningError(f"says the value of `{held.slot}` ({value}) twice")
+    return for_any_number(pattern, act)
+
+
+def read(pattern: Pattern, signature: Signature, lexicon: Lexicon, *, template: bool = False) -> Reading:
+    """Check a pattern against a signature; MeaningError says what is wrong with it.
+
+    A template defines how its act is said, so its unfamiliar wording is taken on trust.
+    """
+    text = Clauses(pattern, signature, lexicon)
+    check_placeholders(pattern, signature)
+    options = _check_literal_values(text)
+    _check_other_topics(text)
+    _check_roles(text)
+    verbatim = _check_entities(text)
+    mentions = []
+    if frame := lexicon.frames.get(signature.type):
+        if found := find_frame(text, frame):
+            mentions.append(found)
+        elif template or _is_new_refusal(text):
+            verbatim = True
+        else:
+            raise MeaningError(f"never says {MEANINGS[frame]}")
+    try:
+        for facts, within in _entity_ranges(text):
+            mentions += read_stances(text, facts, within, options)
+    except UnsaidError:
+        if not (template and _has_unexplained_words(text)):
+            raise
+        return Reading(text, [], verbatim=True)
+    if not template:
+        _check_denials(text)
+        _check_numbers(text, options)
+    verbatim |= frame is Frame.NEGATIVE and _outruns_frame(text, mentions)
+    return Reading(text, mentions, verbatim or bool(text.negators()))
+
+
+def owed_facts(signature: Signature, lexicon: Lexicon) -> tuple[Fact, ...]:
+    """All that a sentence for this signature has to say."""
+    return signature.facts + ((FRAME,) if signature.type in lexicon.frames else ())
+
+
+def check_placeholders(pattern: Pattern, signature: Signature) -> None:
+    counts = Counter(fact.slot for fact in signature.facts if fact.kind is Kind.TEXT)
+    owed = {Placeholder(slot, n + 1) for slot, count in counts.items() for n in range(count)}
+    for token in pattern:
+        if held := placeholder(token):
+            if held._replace(form="") not in owed:
+                known = held.number <= counts[held.slot]
+                raise MeaningError(f"has {token} twice" if known else f"has {token}, which the act lacks")
+            owed.remove(held._replace(form=""))
+    if owed:
+        raise MeaningError(f"never says the value of `{min(owed).slot}`")
+
+
+def _check_literal_values(text: Clauses) -> dict[str, list[int]]:
+    """Refuse values that the act lacks. Returns the positions of the options a request lists."""
+    asked = {fact.slot for fact in text.signature.facts if fact.kind is Kind.ASKED}
+    options: dict[str, list[int]] = {}
+    words, values = text.words, text.lexicon.values
+    for start in range(len(words)):
+        key = ""
+        for end in range(start, min(start + _LONGEST_VALUE, len(words))):
+            key = f"{key} {words[end]}" if key else _uninflected(words[end])
+            if not (slots := values.get(key)):
+                continue
+            if slots & asked:
+                options.setdefault(min(slots & asked), []).extend((start, end))
+            elif end > start or not _is_everyday_use(text, start, slots):
+                quoted = text.quote((start, end))
+                raise MeaningError(f"says {quoted}, a value of `{min(slots)}` that the act lacks")
+    return options
+
+
+def _check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
+    """A number that no template says is some entity's value, even if it is not a known one."""
+    for i, word in enumerate(text.words):
+        is_new = word[0].isdigit() and word not in text.lexicon.numbers and i not in text.claimed
+        if is_new and not options:
+            raise MeaningError(f"says {text.quote([i])}, a number that the act lacks")
+
+
+def _outruns_frame(text: Clauses, mentions: list[Mention]) -> bool:
+    """In “There is no pub in Soho. It allows dogs”, the second fact is not denied with the first."""
+    starts = [m.end - 1 for m in mentions] + [i for i, held in enumerate(text.held) if held]
+    return len({text.sentence(i).stop for i in starts}) > 1
+
+
+def _uninflected(word: str) -> str:
+    return next((plain for plain, form in english.ADVERBS.items() if form == word), word)
+
+
+def _is_everyday_use(text: Clauses, i: int, slots: set[str]) -> bool:
+    """“Good for lunch” does not speak of the battery rating “good”; “a good battery” does."""
+    word, lexicon = text.words[i], text.lexicon
+    if word in english.PRAISE or not english.is_content(word):
+        return not any(lexicon.is_keyword(text.word(i + 1), slot) for slot in slots)
+    return any(lexicon.is_keyword(word, slot) for slot in text.signature.slots)
+
+
+def _check_other_topics(text: Clauses) -> None:
+    stated = [fact.slot for fact in text.signature.facts if fact.kind is not Kind.TEXT]
+    for slot in sorted(text.lexicon.polar - text.signature.slots):
+        for i in text.keywords(slot):
+            if not any(text.lexicon.is_keyword(text.words[i], own) for own in stated):
+                raise MeaningError(f"speaks of {slot} ({text.quote([i])}), which the act does not")
+    is_only = text.lexicon.frames.get(text.signature.type) is Frame.ONLY
+    if not is_only and Frame.ONLY in text.lexicon.frames.values():
+        if ("the", "only") in pairwise(text.words):
+            raise MeaningError(f"says {MEANINGS[Frame.ONLY]}, which the act does not")
+
+
+def _check_roles(text: Clauses) -> None:
+    """Refuse “X is 4154402828” and “the address is 4154402828”."""
+    lexicon = text.lexicon
+    for i, held in enumerate(text.held):
+        if not held or held.slot not in lexicon.numeric or not text.values[i]:
+            continue
+        around = [text.words[k] for k in text.stretch(i) if not text.held[k]]
+        if text.word(i - 1) not in ("is", "'s", "it's") or _is_named(around, held.slot, lexicon):
+            continue
+        for slot in lexicon.numeric - {held.slot, text.subject}:
+            titles = [k for k in text.keywords(slot, text.stretch(i)) if k < i]
+            is_first = not any(text.values[k] for k in text.clause(i) if k < i)
+            if titles and is_first and (i - 2 in titles or {slot, held.slot} & lexicon.codes):
+                raise MeaningError(f"gives the value of `{held.slot}` as the {slot}")
+        is_explained = any(map(english.is_content, around)) or _is_named(text.words, held.slot, lexicon)
+        if held.slot in lexicon.codes and not is_explained:
+            raise MeaningError(f"never says what the value of `{held.slot}` is")
+
+
+def _is_named(words: list[str], slot: str, lexicon: Lexicon) -> bool:
+    return any(lexicon.is_strong_cue(word, slot) for word in words)
+
+
+def _check_entities(text: Clauses) -> bool:
+    """Each value stays with its own entity. Returns whether the order is an unusual one."""
+    head, entities = text.signature.head, text.signature.entities
+    if not head:
+        return False
+    owners: dict[str, list[int]] = {}  # For each slot, the entity of each of its values.
+    for number, facts in enumerate(entities, 1):
+        for fact in facts:
+            if fact.kind is Kind.TEXT:
+                owners.setdefault(fact.slot, []).append(number)
+    said = [(i, h.slot, owners[h.slot][h.number - 1]) for i, h in enumerate(text.held) if h]
+    heads = [(i, owner) for i, slot, owner in said if slot == head]
+    others = [(i, slot, owner) for i, slot, owner in said if slot != head]
+    if all(i > heads[-1][0] for i, _, _ in others) and all(
+        [owner for _, s, owner in others if s == slot] == [owner for _, owner in heads]
+        for _, slot, _ in others
+    ):
+        return bool(others)
+    looks_ahead = False
+    for i, slot, owner in others:
+        earlier = [entity for k, entity in heads if k < i]
+        later = [entity for k, entity in heads if k > i and (not earlier or _modifies(text, i, k))]
+        if (later[:1] or earlier[-1:]) != [owner]:
+            raise MeaningError(f"gives a value of `{slot}` to the wrong `{head}`")
+        looks_ahead |= bool(later)
+    return looks_ahead
+
+
+def _modifies(text: Clauses, value: int, head: int) -> bool:
+    """As in “the {weight} {name}”, or “and {price} at {name}”."""
+    if head in text.clause(value) and text.word(head - 1) in ("at", "for"):
+        return not any(text.held[i] and not text.values[i] for i in text.clause(value) if i < value)
+    return all(text.held[i] or english.is_content(text.words[i]) for i in range(value, head))
+
+
+def _entity_ranges(text: Clauses) -> list[tuple[tuple[Fact, ...], range]]:
+    """The part of the sentence that speaks of each entity."""
+    entities = text.signature.entities
+    heads = [(i, h) for i, h in enumerate(text.held) if h and h.slot == text.signature.head]
+    if not heads:
+        return [(entities[0], range(len(text.words)))]
+    starts = [0] + [max(text.clause(i).start, k + 1) for (k, _), (i, _) in pairwise(heads)]
+    ranges = [range(a, b) for a, b in pairwise([*starts, len(text.words)])]
+    return [(entities[h.number - 1], r) for (_, h), r in zip(heads, ranges, strict=True)]
+
+
+def _is_new_refusal(text: Clauses) -> bool:
+    """“Sorry, I came up empty”: regret, in words that no ordinary answer uses."""
+    words = [w for w in text.words if english.is_content(w) and w not in english.REGRET]
+    is_new = any(text.lexicon.plain.isdisjoint(english.stems(word)) for word in words)
+    return is_new and bool(text.find(english.REGRET)) and "there" not in text.words
+
+
+def _has_unexplained_words(text: Clauses) -> bool:
+    slots = [fact.slot for fact in text.signature.facts if fact.kind is not Kind.TEXT]
+    lexicon = text.lexicon
+    if "none" in text.words:  # A template that was filled in blindly: "serves none food".
+        return False
+    has_new_word = any(lexicon.could_mean(word, slot) for word in text.words for slot in slots)
+    return has_new_word or bool(text.negators())
+
+
+def _check_denials(text: Clauses) -> None:
+    """Refuse a negator that no fact accounts for, if a value or a fact is within its reach."""
+    for negator in text.negators():
+        reached = [i for i in text.clause(negator) if i > negator and (text.held[i] or i in text.claimed)]
+        if reached and not text.is_idiom(negator):
+            raise MeaningError(f"denies what the act states ({text.quote([negator, reached[0]])})")

@@ -1,0 +1,205 @@
+"""Everything that a project knows how to say: its true sentences, cut into phrases."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from nlg_trainer.errors import UserError
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Act, Kind, Signature, parse_act
+from nlg_trainer.language.clauses import MeaningError
+from nlg_trainer.language.composing import Composer
+from nlg_trainer.language.learning import Example, Words, learn_lexicon
+from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.meaning import pattern_of, read
+from nlg_trainer.language.patterns import Pattern, delexicalise
+from nlg_trainer.language.phrases import Phrases, cut, joined, plain_words, whole
+
+# An update looks at so many sentences of each origin, so that its time does not grow with the project.
+LEARN_FROM = 1200
+REREAD = 600
+
+
+class Origin(StrEnum):
+    TEMPLATE = "template"
+    CORPUS = "corpus"  # A human sentence that came with a corpus.
+    TAUGHT = "taught"  # The designer's phrasing.
+
+
+class Sentence(NamedTuple):
+    """A sentence for an act, both exactly as they were given."""
+
+    act: str
+    text: str
+    origin: Origin = Origin.TAUGHT
+    id: int = 0
+    vouched: bool = False  # The designer overruled the meaning check: use it, but only as a whole.
+
+
+class Entry(NamedTuple):
+    """A sentence that can be learned from."""
+
+    id: int
+    origin: Origin
+    signature: Signature
+    pattern: Pattern
+    phrases: Phrases
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    entries: tuple[Entry, ...] = ()
+    flags: dict[int, str] = field(default_factory=dict)  # Why a sentence is not learned from, by id.
+
+    def updated(self, sentences: Sequence[Sentence], values: Words, keywords: Words) -> "Phrasebook":
+        """The phrasebook of these sentences, reusing what this one has read of the older ones."""
+        known = {entry.id: entry for entry in self.entries}
+        reread = {sentence.id for sentence in _latest(sentences, REREAD)}
+        sample = _latest(sentences, LEARN_FROM) if known else sentences
+        lexicon = learn_lexicon(list(_examples(sample, known)), values, keywords)
+        book, entries, flags = Phrasebook(lexicon), [], {}
+        for sentence in sentences:
+            if sentence.id in known and sentence.id not in reread:
+                entries.append(known[sentence.id])
+                continue
+            try:
+                entries.append(book._entry(sentence))
+            except MeaningError as error:
+                flags[sentence.id] = f"The sentence {error}."
+        return Phrasebook(lexicon, tuple(entries), flags)
+
+    def unchecked(self, sentences: Sequence[Sentence]) -> "Phrasebook":
+        """All the sentences, true or not, a token at a time: what the papers train on."""
+        entries = []
+        for sentence in sentences:
+            act = parse_act(sentence.act)
+            pattern = delexicalise(sentence.text, act)
+            entries.append(Entry(sentence.id, sentence.origin, act.signature, pattern, plain_words(pattern)))
+        return replace(self, entries=tuple(entries), flags={})
+
+    def flag(self, sentence: Sentence) -> str | None:
+        """Why a sentence would not be learned from; None if it says its act."""
+        try:
+            self._entry(sentence)
+        except MeaningError as error:
+            return f"The sentence {error}."
+        return None
+
+    def is_true(self, phrases: Phrases, signature: Signature) -> bool:
+        """Whether a sentence put together from phrases says its act, and is of the act's type."""
+        try:
+            reading = read(joined(phrases), signature, self.lexicon)
+        except MeaningError:
+            return False
+        gist = self._gist(phrases, signature)
+        is_of_type = any(known <= gist for known in self._gists[signature.type])
+        return is_of_type and not reading.verbatim
+
+    def sentences_for(self, signature: Signature) -> list[Entry]:
+        return self._by_signature.get(signature, [])
+
+    def templates_for(self, signature: Signature) -> Iterator[Pattern]:
+        """The signature's templates, or else sentences composed for it."""
+        own = [e.pattern for e in self.sentences_for(signature) if e.origin is Origin.TEMPLATE]
+        yield from own
+        for composer in () if own else (self._template_composer, self._composer):
+            yield from (joined(phrases) for phrases in self.composed(signature, composer))
+
+    def composed(self, signature: Signature, composer: Composer) -> Iterator[Phrases]:
+        for proposal in composer.compose(signature):
+            with suppress(MeaningError):
+                pattern = joined(proposal)
+                yield cut(read(pattern, signature, self.lexicon))
+
+    def composer(self, *origins: Origin) -> Composer:
+        sentences = ((e.signature, e.phrases) for e in self.entries if e.origin in origins)
+        return Composer(dict.fromkeys(sentences), self.lexicon)
+
+    def require_known(self, act: Act) -> None:
+        if act.type not in self._gists:
+            types = ", ".join(sorted(self._gists))
+            raise UserError(f"The project has no sentence for the act type `{act.type}`. It has: {types}.")
+        for slot in act.slots:
+            if slot.name not in self.lexicon.cues:
+                raise UserError(f"The project has no sentence with the slot `{slot.name}`. Add one.")
+
+    def cannot_say(self, act: Act) -> UserError:
+        """An error that names the slots which stand in the way."""
+        said = {f for s in self._by_signature if s.type == act.type for f in s.facts}
+        facts = [fact for fact in act.signature.facts if fact not in said]
+        named = ", ".join(f"`{f.slot if f.kind is Kind.TEXT else f}`" for f in facts or act.signature.facts)
+        what = f"`{act.type}` with {named}" if named else f"`{act.type}` with no slots"
+        return UserError(f"The project has no way to say {what}. Add a template or a phrasing for it.")
+
+    def _entry(self, sentence: Sentence) -> Entry:
+        signature, pattern = _delexicalised(sentence.act, sentence.text)
+        try:
+            is_template = sentence.origin is Origin.TEMPLATE
+            phrases = cut(read(pattern, signature, self.lexicon, template=is_template))
+        except MeaningError:
+            if not sentence.vouched:
+                raise
+            phrases = whole(pattern, signature, self.lexicon)
+        return Entry(sentence.id, sentence.origin, signature, pattern, phrases)
+
+    def _gist(self, phrases: Phrases, signature: Signature) -> frozenset[str]:
+        """The words that tell an act's type, such as “cancelled”: those of no optional slot."""
+        subject = self.lexicon.subjects.get(signature.type)
+        optional = bool(subject) or self._is_varied[signature.type]
+        own = (p for p in phrases if not optional or all(f.slot == subject for f in p.facts))
+        words = (word.lower() for phrase in own for word in phrase.words)
+        return frozenset(s for w in words if english.is_content(w) for s in english.stems(w))
+
+    @cached_property
+    def _is_varied(self) -> dict[str, bool]:
+        slots: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
+        for signature in self._by_signature:
+            slots[signature.type].add(signature.slots)
+        return {kind: len(found) > 1 for kind, found in slots.items()}
+
+    @cached_property
+    def _gists(self) -> dict[str, set[frozenset[str]]]:
+        gists: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
+        for entry in self.entries:
+            known = gists[entry.signature.type]
+            if frozenset() not in known:
+                known.add(self._gist(entry.phrases, entry.signature))
+        return {kind: {frozenset()} if frozenset() in g else g for kind, g in gists.items()}
+
+    @cached_property
+    def _by_signature(self) -> dict[Signature, list[Entry]]:
+        found: defaultdict[Signature, list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            found[entry.signature].append(entry)
+        return dict(found)
+
+    @cached_property
+    def _template_composer(self) -> Composer:
+        return self.composer(Origin.TEMPLATE)
+
+    @cached_property
+    def _composer(self) -> Composer:
+        return self.composer(*Origin)
+
+
+@lru_cache(maxsize=1 << 15)
+def _delexicalised(act: str, text: str) -> tuple[Signature, Pattern]:
+    parsed = parse_act(act)
+    return parsed.signature, pattern_of(text, parsed)
+
+
+def _examples(sentences: Iterable[Sentence], known: dict[int, Entry]) -> Iterator[Example]:
+    for sentence in sentences:
+        with suppress(MeaningError):
+            entry = known.get(sentence.id)
+            signature, pattern = entry[2:4] if entry else _delexicalised(sentence.act, sentence.text)
+            yield Example(signature, pattern, sentence.origin is Origin.TEMPLATE)
+
+
+def _latest(sentences: Sequence[Sentence], limit: int) -> list[Sentence]:
+    return [s for origin in Origin for s in [s for s in sentences if s.origin is origin][-limit:]]

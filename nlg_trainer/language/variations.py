@@ -1,0 +1,96 @@
+"""Carries a phrasing's style over to other acts, by leaving a fact out or swapping one in."""
+
+import random
+from collections import Counter, defaultdict
+
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Fact, Kind, Signature
+from nlg_trainer.language.clauses import FRAME
+from nlg_trainer.language.editing import starts_with_verb, without
+from nlg_trainer.language.patterns import placeholder
+from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
+from nlg_trainer.language.phrases import Phrase, Phrases, facts_in
+
+_TEMPLATES_READ = 1000
+_Shape = tuple[str, str, bool]
+
+
+class Variations:
+    def __init__(self, book: Phrasebook, rng: random.Random) -> None:
+        self._book, self._rng = book, rng
+        self._fillers: defaultdict[_Shape, Counter[Phrase]] = defaultdict(Counter)
+        self._facts: defaultdict[str, set[Fact]] = defaultdict(set)
+        templates = [entry for entry in book.entries if entry.origin is Origin.TEMPLATE]
+        sampled = rng.sample(templates, min(len(templates), _TEMPLATES_READ))
+        for entry in [*sampled, *(e for e in book.entries if e.origin is not Origin.TEMPLATE)]:
+            self._facts[entry.signature.type].update(entry.signature.facts)
+            for i in self._optional(entry):
+                uses = self._fillers[_shape(entry.phrases, i)]
+                phrase = entry.phrases[i]
+                uses[phrase] = max(uses[phrase], 1) if entry.origin is Origin.TEMPLATE else uses[phrase] + 1
+        self._kinds: defaultdict[Phrase, set[str]] = defaultdict(set)
+        for entry in book.entries:
+            for phrase in entry.phrases:
+                if phrase.local:
+                    self._kinds[phrase].add(entry.signature.type)
+
+    def shortened(self, entry: Entry) -> list[tuple[Signature, Phrases]]:
+        optional = self._optional(entry)
+        shorter = (without(entry.phrases, entry.phrases[i].facts) for i in optional)
+        return self._true(entry, [p for p in shorter if p] if len(optional) > 1 else [])
+
+    def swapped(self, entry: Entry, count: int) -> list[tuple[Signature, Phrases]]:
+        optional, kind, variants = self._optional(entry), entry.signature.type, []
+        for _ in range(count if optional else 0):
+            i = self._rng.choice(optional)
+            old = entry.phrases[i]
+            taken = entry.signature.slots - {fact.slot for fact in old.facts}
+            choices: defaultdict[tuple[Fact, ...], dict[Phrase, int]] = defaultdict(dict)
+            for new, uses in self._fillers[_shape(entry.phrases, i)].items():
+                is_usable = kind in self._kinds[new] if new.local else not old.local
+                is_new = new.facts != old.facts and len(new.facts) == len(old.facts)
+                if is_usable and is_new and all(f in self._facts[kind] and f.slot not in taken for f in new.facts):
+                    choices[new.facts][new] = uses
+            if choices:
+                rivals = choices[self._rng.choice(list(choices))]
+                (new,) = self._rng.choices(list(rivals), [uses**2 for uses in rivals.values()])
+                variants.append((*entry.phrases[:i], new, *entry.phrases[i + 1 :]))
+        return self._true(entry, variants)
+
+    def _optional(self, entry: Entry) -> list[int]:
+        """The phrases that say one slot, which other acts of the type could do without."""
+        lexicon = self._book.lexicon
+        fixed = {lexicon.subjects.get(entry.signature.type), FRAME.slot, *lexicon.generic}
+        slots = [{fact.slot for fact in phrase.facts} for phrase in entry.phrases]
+        is_simple = not entry.signature.head and len(entry.phrases) > 1
+        return [i for i, own in enumerate(slots) if is_simple and len(own) == 1 and not own & fixed]
+
+    def _true(self, entry: Entry, variants: list[Phrases]) -> list[tuple[Signature, Phrases]]:
+        found = []
+        for phrases in dict.fromkeys(variants):
+            facts = tuple(sorted(fact for fact in facts_in(phrases) if fact != FRAME))
+            signature = Signature(entry.signature.type, (facts,))
+            if self._book.is_true(phrases, signature):
+                found.append((signature, phrases))
+        return found
+
+
+def _shape(sentence: Phrases, i: int) -> _Shape:
+    """Phrases of one shape can stand in for each other: what comes before, what it is, how it ends."""
+    phrase = sentence[i]
+    before = sentence[i - 1].words[-1] if i else "."
+    after = sentence[i + 1].words[0] if i + 1 < len(sentence) else "."
+    first = phrase.words[0]
+    is_closed = after in english.LINKS | english.PREPOSITIONS
+    if phrase.facts[0].kind is Kind.ASKED:
+        return "", "asked" if len(phrase.words) <= 2 and english.is_content(first) else str(phrase), True
+    if starts_with_verb((phrase,)):
+        return "", "verb", is_closed
+    role = "the" if before in english.DETERMINERS - {"a", "an"} else before.replace("an", "a")
+    if first in english.PREPOSITIONS:
+        is_free = before in english.LINKS or english.is_content(before) or placeholder(before)
+        is_free = is_free and not before.endswith("ed")
+        return "" if is_free else role, "adjunct", is_closed
+    if not english.AUXILIARIES.isdisjoint(phrase.words):
+        return "the" if role == "the" else "", "clause", is_closed
+    return role, "value" if placeholder(first) else first[-2:] if first.endswith(("ng", "ed")) else "words", is_closed
