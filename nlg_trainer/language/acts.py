@@ -130,6 +130,8 @@ _SPECIAL = {
 }
 _QUOTES = "'\"‘’“”"
 _ACT = re.compile(r"\??\s*(\w[\w .+/-]*)(?:\((.*)\))?", re.DOTALL)
+_SEVERAL = re.compile(r"(?<= \)) [@&] (?=\w+ \( )")
+_NO_SLOT = re.compile(r"(?:none\s*=\s*none|=\s*\??)\s*(?:;\s*|$)")  # FewShotWOZ's `bye ( = ? )`.
 _END = r"(?:;|,(?=\s*\w[\w-]*\s*=)|$)"  # A comma separates only when another `slot=` follows.
 _SLOT = re.compile(
     rf"""[{_QUOTES}]?(?P<name>\w[\w -]*+)[{_QUOTES}]?
@@ -151,19 +153,30 @@ def parse_act(text: str) -> Act:
     if len(text) > MAX_ACT_CHARACTERS:
         raise UserError(f"The act is over {MAX_ACT_CHARACTERS:,} characters long. Shorten it.")
     text = " ".join(unicodedata.normalize("NFC", text).split())
+    if len(parts := _SEVERAL.split(text)) > 1:  # FewShotWOZ: `request ( … ) @ inform ( … )`
+        acts = [parse_act(part) for part in parts]
+        kinds = "+".join(dict.fromkeys(act.type for act in acts))
+        return _limited(Act(kinds, tuple(slot for act in acts for slot in act.slots)))
     whole = _ACT.fullmatch(text)
     if not whole or (whole[2] is None and " " in text):
         raise UserError(f"“{text}” is not an act. Write it as type(slot=value;slot=value).")
     body, position, slots = (whole[2] or "").strip("; "), 0, []
     while position < len(body):
+        if empty := _NO_SLOT.match(body, position):
+            position = empty.end()
+            continue
         found = _SLOT.match(body, position)
         if not found:
             raise UserError(f"Can't read “{body[position:]}” in {text}. Write it as slot=value.")
         slots.append(_slot(found, text))
         position = found.end()
-    if len(slots) > MAX_SLOTS:
-        raise UserError(f"The act has {len(slots)} slots; the limit is {MAX_SLOTS}. Split it.")
-    return Act(identifier(whole[1]), tuple(slots))
+    return _limited(Act(identifier(whole[1]), tuple(slots)))
+
+
+def _limited(act: Act) -> Act:
+    if len(act.slots) > MAX_SLOTS:
+        raise UserError(f"The act has {len(act.slots)} slots; the limit is {MAX_SLOTS}. Split it.")
+    return act
 
 
 def _slot(found: re.Match[str], act: str) -> Slot:

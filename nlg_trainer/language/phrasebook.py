@@ -55,8 +55,9 @@ class Phrasebook:
     lexicon: Lexicon = field(default_factory=Lexicon)
     entries: tuple[Entry, ...] = ()
     flags: dict[int, str] = field(default_factory=dict)  # Why a sentence is not learned from, by id.
+    keywords: dict[str, list[str]] = field(default_factory=dict)  # Those that came with a corpus.
 
-    def updated(self, sentences: Sequence[Sentence], values: Words, keywords: Words) -> "Phrasebook":
+    def updated(self, sentences: Sequence[Sentence], values: Words, keywords: dict[str, list[str]]) -> "Phrasebook":
         """The phrasebook of these sentences, reusing what this one has read of the older ones."""
         known = {entry.id: entry for entry in self.entries}
         reread = {sentence.id for sentence in _latest(sentences, REREAD)}
@@ -71,7 +72,7 @@ class Phrasebook:
                 entries.append(book._entry(sentence))
             except MeaningError as error:
                 flags[sentence.id] = f"The sentence {error}."
-        return Phrasebook(lexicon, tuple(entries), flags)
+        return Phrasebook(lexicon, tuple(entries), flags, keywords)
 
     def unchecked(self, sentences: Sequence[Sentence]) -> "Phrasebook":
         """All the sentences, true or not, a token at a time: what the papers train on."""

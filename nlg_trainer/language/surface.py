@@ -1,5 +1,6 @@
 """From a pattern and an act to the ordinary text that people read."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from nlg_trainer.language import english
@@ -21,19 +22,21 @@ class Span(NamedTuple):
     slot: str
 
 
-class Utterance(NamedTuple):
+class Realised(NamedTuple):
     text: str
     spans: tuple[Span, ...] = ()
 
 
-def realise(pattern: Pattern, act: Act) -> Utterance | None:
-    """Fill in the act's values, or return None where that would take a word that doesn't exist."""
+def realise(pattern: Pattern, act: Act) -> Realised | None:
+    """Fill in the act's values, or return None where that would invent a word ("priceyly"),
+    or run two numbers together.
+    """
     tokens = list(_with_question_marks(pattern))
     for i, token in enumerate(tokens):
         if _value(token, act) == "1":
             _agree(tokens, i, one=True)
     words = [_inflected(token, act) for token in tokens]
-    if "" in words:
+    if "" in words or any(a[-1].isdigit() and b[0].isdigit() for a, b in pairwise(words)):
         return None
     text, spans = "", []
     for i, (token, word) in enumerate(zip(tokens, words, strict=True)):
@@ -51,7 +54,7 @@ def realise(pattern: Pattern, act: Act) -> Utterance | None:
             spans.append(Span(len(text), len(text) + len(word), held.slot))
         if not (token == "." and i and placeholder(tokens[i - 1]) and text[-1] in ".?!"):
             text += word
-    return Utterance(text, tuple(spans))
+    return Realised(text, tuple(spans))
 
 
 def for_any_number(pattern: Pattern, act: Act) -> Pattern:

@@ -1,0 +1,1 @@
+"""Bringing a designer's files into a project, and handing the result to a bot."""

@@ -1,0 +1,76 @@
+"""RNNLG and FewShotWOZ corpora: JSON lists of `[act, human sentence, template sentence]`."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from nlg_trainer.errors import UserError
+from nlg_trainer.formats.source import HeldOut, Row, Source, read_text
+from nlg_trainer.language.phrasebook import Origin
+
+T = TypeVar("T")
+
+_BANNER = "#####\n" * 2 + "# Exported by NLG Trainer\n" + "#####\n" * 2  # RNNLG skips five lines.
+
+
+class _Keywords(msgspec.Struct):
+    binary: dict[str, list[str]] = {}
+
+
+def is_corpus(folder: Path) -> bool:
+    return (folder / "train.json").is_file()
+
+
+def read_corpus(folder: Path) -> Source:
+    source = read_file(folder / "train.json")
+    for split in ("valid", "test"):
+        if (path := folder / f"{split}.json").is_file():
+            for where, act, text, template in read_rows(path):
+                Row(where, act, text).parsed()
+                source.held_out.append(HeldOut(split, act, text, template))
+    return source
+
+
+def read_file(path: Path) -> Source:
+    source = Source()
+    for where, act, text, template in read_rows(path):
+        source.rows += [Row(where, act, template)] if template else []
+        source.rows.append(Row(where, act, text, Origin.CORPUS))
+        source.acts.append(act)
+    folder = path.resolve().parent
+    for place in (folder.parent, folder):
+        if (keywords := place / "detect.pair").is_file():
+            source.keywords = _decoded(keywords, _Keywords).binary
+        if (spellings := place / "mapping.pair").is_file():
+            pairs = (line.partition("\t") for line in read_text(spellings).splitlines())
+            source.spellings = {written: spelt for written, _, spelt in pairs if spelt}
+    return source
+
+
+def read_rows(path: Path) -> list[tuple[str, str, str, str]]:
+    """Where each row is, its act, its human sentence and its template (empty if it has none)."""
+    raw = _decoded(path, list[list[str]])
+    rows = []
+    for number, row in enumerate(raw, 1):
+        where = f"{path.name}, row {number}"
+        if len(row) not in (2, 3):
+            raise UserError(f"{where}: Expected [act, sentence, template]. Mend the row.")
+        rows.append((where, row[0], row[1], row[-1]))
+    # FewShotWOZ has no templates, and repeats the sentence in their place.
+    has_templates = any(text != template for _, _, text, template in rows)
+    return rows if has_templates else [(*row[:3], "") for row in rows]
+
+
+def write_rows(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
+    path.write_text(_BANNER + json.dumps(list(rows), indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def _decoded(path: Path, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(re.sub(r"(?m)^\s*#.*$", "", read_text(path)), type=shape)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise UserError(f"{path.name} is not in RNNLG's JSON format: {error}.") from error

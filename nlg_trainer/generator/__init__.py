@@ -1,0 +1,1 @@
+"""The networks, and the one trainer, decoder and ranker that they share."""

@@ -1,0 +1,189 @@
+"""The generator: true utterances for an act, from a model if there is one and templates if not."""
+
+import math
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from nlg_trainer.errors import UserError
+from nlg_trainer.generator import storage
+from nlg_trainer.generator.ranking import Ranked, diversified
+from nlg_trainer.generator.recipes import Device
+from nlg_trainer.language.acts import Act, Signature, parse_act
+from nlg_trainer.language.patterns import Pattern
+from nlg_trainer.language.phrasebook import Origin, Phrasebook
+from nlg_trainer.language.phrases import joined
+from nlg_trainer.language.surface import Span, realise
+from nlg_trainer.project.project import Project
+
+if TYPE_CHECKING:
+    from nlg_trainer.generator.model import Model
+
+FRESH_PHRASINGS = 10  # The designer expects to hear the latest so many again at once.
+MAX_TOP = 100
+_CACHED_SIGNATURES = 5000
+_VARIED_AMONG = 30
+
+Rejection = tuple[str, str]
+
+
+class Utterance(NamedTuple):
+    text: str
+    spans: tuple[Span, ...]  # Where it says the act's values.
+    pattern: Pattern
+    confidence: float
+    is_fallback: bool  # Whether it is a template, given for want of a true candidate.
+
+
+class Generator:
+    """Says dialog acts. Safe to share between threads.
+
+    >>> Generator.load("campsites.nlg").generate("inform(name='Otter Bend';dogs=no)")
+    ["Otter Bend doesn't take dogs, I'm afraid."]
+    """
+
+    def __init__(
+        self, book: Phrasebook, model: "Model | None" = None, rejected: frozenset[Rejection] = frozenset()
+    ) -> None:
+        self.book, self.model, self.rejected = book, model, rejected
+        self._ranked: dict[Signature, list[Ranked]] = {}
+        self._patterns: dict[Signature, dict[Ranked, Pattern | None]] = {}
+        self._last: dict[Signature, Pattern] = {}
+        taught = [entry.id for entry in book.entries if entry.origin is Origin.TAUGHT]
+        self._fresh = set(taught[-FRESH_PHRASINGS:])
+        if model:
+            from nlg_trainer.generator.proposing import Proposer  # Templates alone need no torch.
+
+            self._proposer = Proposer(model, book)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], device: str = "auto") -> "Generator":
+        """Load a project, or a model written by `export --format model`."""
+        with Project(Path(path)) as project:
+            generator = cls.of(project)
+        if generator.model:
+            generator._proposer.device = Device(device)
+        return generator
+
+    @classmethod
+    def of(cls, project: Project, version: int | None = None, *, with_model: bool = True) -> "Generator":
+        language, weights = project.versions.read(version or project.versions.current().id)
+        return cls(*storage.unpack(language, weights if with_model else None), project.rejections())
+
+    def generate(self, act: str | Act, top: int = 1, variety: float = 0.0) -> list[str]:
+        """Up to `top` different true utterances, best first.
+
+        With `variety` above 0 (up to 1), those after the first differ more from each other.
+        Raises UserError if the act can't be read, or the project has no way to say it.
+        """
+        act = parse_act(act) if isinstance(act, str) else act
+        return [utterance.text for utterance in self.utterances(act, top, variety)]
+
+    def reply(self, act: str | Act, variety: float = 0.0) -> str:
+        """One utterance. With `variety`, it is one of the best few, and not the one given last time."""
+        act = parse_act(act) if isinstance(act, str) else act
+        choices = self.utterances(act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety)
+        chosen = random.choice([c for c in choices if c.pattern != self._last.get(act.signature)] or choices)
+        self._last[act.signature] = chosen.pattern
+        return chosen.text
+
+    def generate_many(self, acts: Iterable[str | Act], top: int = 1, variety: float = 0.0) -> list[list[str]]:
+        """As `generate` for each act, but faster."""
+        parsed = [parse_act(act) if isinstance(act, str) else act for act in acts]
+        return [self.generate(act, top, variety) for act in self.prepared(parsed)]
+
+    def utterances(self, act: Act, top: int = 1, variety: float = 0.0) -> list[Utterance]:
+        if not (1 <= top <= MAX_TOP and 0 <= variety <= 1):
+            raise UserError(f"`top` goes from 1 to {MAX_TOP}, and `variety` from 0 to 1.")
+        self.book.require_known(act)
+        found = list(islice(self._said(act, self._candidates(act.signature, variety)), top))
+        if self.model and not self.model.recipe.truthful and found:
+            return found
+        if len(found) < top:
+            fallbacks = ((pattern, None) for pattern in self._fallbacks(act.signature))
+            found += islice(self._said(act, fallbacks, unlike=found), top - len(found))
+        if not found:
+            raise self.book.cannot_say(act)
+        return found
+
+    def template(self, act: Act) -> str:
+        """What the project would have said before any teaching; empty if it could not."""
+        said = (realise(pattern, act) for pattern in self.book.templates_for(act.signature))
+        return next((sentence.text for sentence in said if sentence), "")
+
+    def prepared(self, acts: Sequence[Act]) -> Iterator[Act]:
+        """Yields the acts, having run the model for each stretch of them at once."""
+        for start in range(0, len(acts), _CACHED_SIGNATURES):
+            stretch = acts[start : start + _CACHED_SIGNATURES]
+            self.prepare(act.signature for act in stretch)
+            yield from stretch
+
+    def prepare(self, signatures: Iterable[Signature]) -> dict[Signature, list[Ranked]]:
+        """Run the model now, so that acts with these signatures take no time later."""
+        cache, wanted = self._ranked, set(signatures)
+        if len(cache) + len(wanted - cache.keys()) > _CACHED_SIGNATURES:
+            cache = self._ranked = {}
+            self._patterns, self._last = {}, {}
+        missing = [signature for signature in wanted if signature not in cache]
+        proposed = self._proposer.propose(missing) if self.model and missing else {}
+        for signature in missing:
+            cache[signature] = self._with_taught_wording(signature, proposed.get(signature, []))
+        return cache
+
+    def _with_taught_wording(self, signature: Signature, ranked: list[Ranked]) -> list[Ranked]:
+        """Keep what the designer has just taught, and their best earlier phrasing, in the top three."""
+        taught = [e for e in self.book.sentences_for(signature) if e.origin is Origin.TAUGHT]
+        if not (taught and self.model and self.model.recipe.truthful):
+            return ranked
+        own = {entry.phrases for entry in taught}
+        fresh = [entry.phrases for entry in reversed(taught) if entry.id in self._fresh]
+        best = [candidate.phrases for candidate in ranked if candidate.phrases in own][:1]
+        pinned = list(dict.fromkeys([*fresh[:3], *best]))[:3]
+        by_phrases = {candidate.phrases: candidate for candidate in ranked}
+        front = [by_phrases[phrases] for phrases in pinned if phrases in by_phrases]
+        others = [c for c in ranked if c.phrases not in pinned]
+        rivals = [] if fresh else others[: 3 - len(front)]
+        return (sorted(front + rivals, key=lambda c: -c.score) if rivals else front) + others[len(rivals) :]
+
+    def _candidates(self, signature: Signature, variety: float) -> Iterator[tuple[Pattern, Ranked]]:
+        ranked = self.prepare([signature])[signature]
+        checked = self._patterns.setdefault(signature, {})
+        if variety and ranked:
+            ranked = diversified(ranked[:_VARIED_AMONG], variety)
+        for candidate in ranked:
+            if candidate not in checked:
+                checked[candidate] = self._true_pattern(candidate, signature)
+            if pattern := checked[candidate]:
+                yield pattern, candidate
+
+    def _true_pattern(self, candidate: Ranked, signature: Signature) -> Pattern | None:
+        if self.model and not self.model.recipe.truthful:
+            return joined(candidate.phrases)
+        for entry in self.book.sentences_for(signature):
+            if entry.phrases == candidate.phrases:
+                return entry.pattern
+        return joined(candidate.phrases) if self.book.is_true(candidate.phrases, signature) else None
+
+    def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
+        own = [e.pattern for e in self.book.sentences_for(signature) if e.origin is not Origin.TEMPLATE]
+        return chain(reversed(own), self.book.templates_for(signature))
+
+    def _said(
+        self, act: Act, patterns: Iterable[tuple[Pattern, Ranked | None]], unlike: Sequence[Utterance] = ()
+    ) -> Iterator[Utterance]:
+        seen = {rejection(act, utterance.pattern) for utterance in unlike}
+        for pattern, candidate in patterns:
+            key = rejection(act, pattern)
+            if key not in seen and key not in self.rejected and (said := realise(pattern, act)):
+                seen.add(key)
+                confidence = candidate.confidence if candidate else 0.0
+                yield Utterance(said.text, said.spans, pattern, confidence, candidate is None)
+
+
+def rejection(act: Act, pattern: Pattern) -> Rejection:
+    """What makes two utterances the same: their signature and words, whatever their punctuation."""
+    words = (token.lower() for token in pattern if token[0].isalnum() or token[0] == "{")
+    return str(act.signature), " ".join("a" if word == "an" else word for word in words)

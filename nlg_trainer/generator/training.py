@@ -1,0 +1,65 @@
+"""The one trainer, with the schedule of each recipe."""
+
+import copy
+import math
+from collections.abc import Iterable
+
+import torch
+
+from nlg_trainer.generator.batches import Dataset
+from nlg_trainer.generator.model import Batch, Model
+from nlg_trainer.jobs import Job
+
+MAX_EPOCHS = 40
+HALVINGS = 3  # Early stopping: after so many epochs that did not improve on the validation set.
+MAX_GRADIENT = 5.0
+
+
+def fit_for(steps: int, model: Model, data: Dataset, rate: float) -> Job[None]:
+    """AdamW over one cycle of the learning rate."""
+    recipe = model.recipe
+    optimiser = torch.optim.AdamW(
+        model.parameters(), rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
+    )
+    random = torch.Generator().manual_seed(recipe.seed)
+    for step, batch in enumerate(data.draws(recipe.batch, steps, random)):
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / (0.05 * steps), 1 - step / steps)
+        _descend(model, optimiser, batch)
+        yield (step + 1) / steps
+    model.eval()
+
+
+def fit_until_stale(model: Model, training: Dataset, held_out: Dataset) -> Job[None]:
+    """The papers' way: SGD with l2, stopped early, keeping the best epoch."""
+    recipe = model.recipe
+    optimiser = torch.optim.SGD(model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay)
+    random = torch.Generator().manual_seed(recipe.seed)
+    held_out = held_out if len(held_out) else training
+    best, best_weights, halvings = math.inf, model.state_dict(), 0
+    for epoch in range(MAX_EPOCHS):
+        for batch in training.epoch(recipe.batch, random):
+            _descend(model, optimiser, batch)
+            yield max(epoch / MAX_EPOCHS, halvings / (HALVINGS + 1))
+        cost = mean_cost(model, held_out.in_order(256))
+        if cost > 0.997 * best or math.isnan(cost):
+            halvings += 1
+            optimiser.param_groups[0]["lr"] /= 2
+        if cost < best:
+            best, best_weights = cost, copy.deepcopy(model.state_dict())
+        if halvings > HALVINGS:
+            break
+    model.load_state_dict(best_weights)
+
+
+@torch.no_grad()
+def mean_cost(model: Model, batches: Iterable[Batch]) -> float:
+    model.eval()
+    return float(torch.cat([model.costs(batch) for batch in batches]).mean())
+
+
+def _descend(model: Model, optimiser: torch.optim.Optimizer, batch: Batch) -> None:
+    model.train()
+    optimiser.zero_grad()
+    model.costs(batch).mean().backward()  # type: ignore[no-untyped-call]
+    torch.nn.utils.clip_grad_norm_(model.parameters(), MAX_GRADIENT, foreach=True)
+    optimiser.step()

@@ -1,0 +1,116 @@
+"""The phrases that a model can emit, the symbols that it reads, and which phrase may go where."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Fact, Kind, Signature
+from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.meaning import owed_facts
+from nlg_trainer.language.patterns import JOIN, placeholder
+from nlg_trainer.language.phrases import Phrase, Phrases
+
+EDGE = Phrase(("|",))  # Token 0: it starts a sentence, and ends it.
+TEMPLATE_VOICE, DESIGNER_VOICE = "voice:template", "voice:designer"
+_ANYWHERE = english.LINKS - {"?", "!"} | english.ARTICLES | {"is", "it", "has", "also", "its"}
+
+
+class Sample(NamedTuple):
+    """A sentence to train on."""
+
+    signature: Signature
+    phrases: Phrases
+    voice: str = ""
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: list[Phrase]
+    symbols: list[str]  # Only ever appended to, so that a network can grow.
+    facts: list[Fact]
+    # By act type: the phrases that it may use, and those that it may start with.
+    licensed: dict[str, list[int]]
+    openers: dict[str, list[int]]
+    # Which way of starting (`first_edge`) has been seen after which last word.
+    neighbours: dict[str, set[str]]
+    shares_features: bool  # Whether a phrase is known by its words and facts too.
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample], lexicon: Lexicon, symbols: Iterable[str], *, truthful: bool) -> "Vocabulary":
+        index = {EDGE: 0}
+        seen: defaultdict[str, set[int]] = defaultdict(set)
+        openers: defaultdict[str, set[int]] = defaultdict(set)
+        pairs: set[tuple[int, int]] = set()
+        for signature, phrases, _, _ in samples:
+            ids = [index.setdefault(phrase, len(index)) for phrase in phrases]
+            seen[signature.type].update(ids)
+            openers[signature.type].update(ids[:1])
+            pairs.update(pairwise([*ids, 0]))
+        known = list(index)
+        neighbours: defaultdict[str, set[str]] = defaultdict(set)
+        edges = [first_edge(phrase) for phrase in known]
+        for a, b in pairs:
+            neighbours[known[a].words[-1].lower()].add(edges[b])
+        signatures = {sample.signature for sample in samples}
+        facts = {fact for signature in signatures for fact in owed_facts(signature, lexicon)}
+        facts |= {fact for phrase in known for fact in phrase.facts}
+        needed = {TEMPLATE_VOICE, DESIGNER_VOICE, *(f"type:{kind}" for kind in seen)}
+        needed |= {symbol for fact in facts for symbol in fact_symbols(fact)}
+        portable = {i for i, phrase in enumerate(known) if _is_portable(phrase, lexicon)} | {0}
+        return cls(
+            phrases=known,
+            symbols=list(dict.fromkeys([*symbols, *sorted(needed)])),
+            facts=sorted(facts),
+            licensed={kind: sorted(ids | portable) for kind, ids in seen.items()},
+            openers={kind: sorted(ids) for kind, ids in openers.items()},
+            neighbours=dict(neighbours),
+            shares_features=truthful,
+        )
+
+    @cached_property
+    def index(self) -> dict[Phrase, int]:
+        return {phrase: i for i, phrase in enumerate(self.phrases)}
+
+    @cached_property
+    def bags(self) -> list[list[str]]:
+        """Each phrase's features. Weights belong to features, so a new phrase starts well informed."""
+        return [_features(p) if self.shares_features else [" ".join(p.words)] for p in self.phrases]
+
+    @cached_property
+    def features(self) -> dict[str, int]:
+        return {key: i for i, key in enumerate(dict.fromkeys(k for bag in self.bags for k in bag))}
+
+
+def fact_symbols(fact: Fact) -> tuple[str, str, str]:
+    """Slot, value, and the two as one."""
+    return f"slot:{fact.slot}", f"kind:{fact.kind}", f"pair:{fact.slot}={fact.kind}"
+
+
+def first_edge(phrase: Phrase) -> str:
+    """What must have been seen after the previous word: a bare value has no role but its place."""
+    is_bare = phrase.facts and not any(english.is_content(word.lower()) for word in phrase.words)
+    return " ".join(phrase.words if is_bare and placeholder(phrase.words[0]) else phrase.words[:1]).lower() + "!" * bool(is_bare and placeholder(phrase.words[0]))
+
+
+def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Whether a phrase means the same in any act type."""
+    if not phrase.facts:
+        return phrase.words[0] in _ANYWHERE
+    has_subject = any(fact.slot in lexicon.subjects.values() for fact in phrase.facts)
+    is_personal = not english.PERSONS.isdisjoint(phrase.words) and phrase.facts[0].kind is not Kind.DONTCARE
+    return not (phrase.local or is_personal or (has_subject and len(phrase.words) > 1))
+
+
+def _features(phrase: Phrase) -> list[str]:
+    words = [word.lower() for word in phrase.words if word != JOIN] or [JOIN]
+    features = [" ".join(phrase.words), f"first:{words[0]}", f"last:{words[-1]}"]
+    features += [symbol for fact in phrase.facts for symbol in fact_symbols(fact)[1:]]
+    if len(words) > 1:
+        shape = ("{}" if placeholder(word) else word for word in words)
+        features += [f"word:{word}" for word in dict.fromkeys(shape)]
+    return features

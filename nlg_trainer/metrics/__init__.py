@@ -1,0 +1,1 @@
+"""BLEU, slot errors, variety and word error rate."""

@@ -1,0 +1,92 @@
+"""The things that a project stores, besides sentences. Their fields are part of the file format."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Request(StrEnum):
+    """The bandit's arms: Skip, AskDictation and AskTranscription in Riou et al. 2017."""
+
+    SKIP = "skip"
+    DICTATE = "dictate"
+    TYPE = "type"
+
+
+class Answer(StrEnum):
+    SKIPPED = "skipped"  # The designer was not asked.
+    PASSED = "passed"
+    ACCEPTED = "accepted"
+    DICTATED = "dictated"
+    CORRECTED = "corrected"  # Dictated, then edited: the paper's transcription.
+    TYPED = "typed"
+
+
+class Policy(StrEnum):
+    CONTEXTUAL = "contextual"
+    EXP3 = "exp3"
+    DICTATE = "dictate"
+    TYPE = "type"
+
+
+class Settings(Struct, frozen=True):
+    policy: Policy = Policy.CONTEXTUAL
+    alpha: float = 0.3  # 0 minds only the designer's effort; 1, only what is learned.
+    normalised_cost: bool = False
+    update_every: int = 3  # Phrasings between fine-tunes.
+    seed: int = 0
+
+
+class Context(Struct, frozen=True):
+    """What is known of an act before anything is asked."""
+
+    confidence: float = 0.0  # How far the generator's own samples agree with its utterance.
+    coverage: int = 0  # Phrasings for the act's signature.
+    words: int = 0  # In the utterance.
+    value_words: int = 0  # In the act's values: each is a chance to mishear.
+    wer: float = 0.0
+
+
+class Prompt(Struct, frozen=True):
+    """An act on screen, waiting for its answer."""
+
+    act: str
+    utterance: str
+    template: str
+    request: Request | None  # None if the designer chose the act.
+    probabilities: dict[Request, float]
+    context: Context
+    version: int  # Of the model that made the utterance.
+
+
+class Draft(Struct, frozen=True):
+    text: str = ""
+    transcript: str | None = None  # What Whisper heard in the last take.
+    takes: int = 0
+
+
+class Turn(Struct, frozen=True):
+    prompt: Prompt
+    answer: Answer
+    draft: Draft
+    cost: float  # In the paper's units.
+    seconds: float
+    gain: float
+    loss: float
+    sentence: int | None = None  # The id of the phrasing that it added.
+    flag: str | None = None
+    word_errors: tuple[int, int] = (0, 0)  # Errors and words, where a transcript was judged.
+    # BLEU counts of the utterance, and of the template, against the answer.
+    counts: tuple[tuple[tuple[int, ...], tuple[int, ...], int], ...] = ()
+
+
+class Version(Struct, frozen=True):
+    """A published generator. Its weights may have been thinned out since; this summary stays."""
+
+    id: int = 0
+    revision: int = 0  # Of the sentences that it learned from.
+    base: int | None = None  # The fully trained version that it was fine-tuned from.
+    trained: bool = False  # False for the templates alone.
+    phrasings: int = 0
+    turns: int = 0
+    scores: dict[str, float] = {}  # On held-out references.

@@ -1,0 +1,52 @@
+"""Saves generators as versions of a project. Importing this does not import torch."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from nlg_trainer.generator import storage
+from nlg_trainer.generator.generator import Generator
+from nlg_trainer.generator.recipes import Device
+from nlg_trainer.jobs import Job
+from nlg_trainer.language.phrasebook import Origin, Phrasebook
+from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Version
+
+
+class Published(NamedTuple):
+    generator: Generator
+    version: Version
+
+
+def publish(project: Project, generator: Generator, revision: int, base: int | None = None) -> Published:
+    taught = sum(entry.origin is Origin.TAUGHT for entry in generator.book.entries)
+    (turns,) = project.query("SELECT count(*) FROM turns")[0]
+    version = Version(0, revision, base, generator.model is not None, taught, turns)
+    return Published(generator, project.versions.add(version, *storage.pack(generator.book, generator.model)))
+
+
+def publish_templates(project: Project) -> Published:
+    """A generator with no model, which the designer can start on at once."""
+    book = Phrasebook().updated(project.sentences(), project.values(), project.keywords)
+    return publish(project, Generator(book, None, project.rejections()), project.revision)
+
+
+def up_to_date(project: Project, device: Device = Device.AUTO, *, train: bool = False) -> Job[Generator]:
+    """The project's generator, once it has learned of any changes to the sentences.
+
+    One that is still only templates stays so, unless `train` is set.
+    """
+    version = project.versions.current()
+    if version.revision == project.revision and (version.trained or not train):
+        return Generator.of(project)
+    if not (version.trained or train):
+        return publish_templates(project).generator
+    from nlg_trainer.teaching.updates import update
+
+    return (yield from update(project, Generator.of(project), device)).generator
+
+
+def restore(project: Project, version: Version) -> Version:
+    """Make an earlier version the current one, until the next fine-tune."""
+    copy = replace(version, revision=project.revision, base=None, turns=len(project.turns()))
+    return project.versions.add(copy, *project.versions.read(version.id))

@@ -1,0 +1,51 @@
+"""What the commands have in common: their arguments, progress and notes on stderr."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from nlg_trainer.generator.recipes import Device
+from nlg_trainer.jobs import Job, finish
+
+T = TypeVar("T")
+
+ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .nlg file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+OnDevice = Annotated[Device, typer.Option(help="Where the network runs.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+Variety = Annotated[float, typer.Option(min=0, max=1, help="From 0 (the best wording) to 1 (the most varied).")]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def note_some(messages: Sequence[str], limit: int) -> None:
+    for message in messages[:limit]:
+        note(message)
+    if len(messages) > limit:
+        note(f"…and {len(messages) - limit:,} more. The window's Review screen lists them all.")
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal; elsewhere, just the label."""
+    if not sys.stderr.isatty():
+        note(f"{label}…")
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def run(label: str, job: Job[T]) -> T:
+    with progress(label) as report:
+        return finish(job, report)
