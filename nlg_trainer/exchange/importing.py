@@ -76,7 +76,7 @@ def preview(source: Source, into: Project | None = None) -> Preview:
         except MeaningError as error:
             advice = "Mend the sentence or the act, so that the two have the same slots."
             problems.append(Problem(f"{row.where}: The sentence {error}. {advice}", blocks=True))
-    rows = list(_without_repeated_templates(rows))
+    rows = rows if is_corpus else list(_without_repeated_templates(rows))
     existing = into.sentences() if into else []
     if into:
         rows = new_rows(rows, into.query("SELECT act, text FROM sentences"))

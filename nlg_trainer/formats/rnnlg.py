@@ -41,14 +41,21 @@ def read_file(path: Path) -> Source:
         source.rows += [Row(where, act, template)] if template else []
         source.rows.append(Row(where, act, text, Origin.CORPUS))
         source.acts.append(act)
-    folder = path.resolve().parent
-    for place in (folder.parent, folder):
-        if (keywords := place / "detect.pair").is_file():
-            source.keywords = _decoded(keywords, _Keywords).binary
-        if (spellings := place / "mapping.pair").is_file():
-            pairs = (line.partition("\t") for line in read_text(spellings).splitlines())
-            source.spellings = {written: spelt for written, _, spelt in pairs if spelt}
+    source.keywords, source.spellings = read_resources(path.parent)
     return source
+
+
+def read_resources(folder: Path) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """The yes/no keywords and the spelling table, from a corpus's folder or the one above."""
+    keywords: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}
+    for place in (folder.resolve().parent, folder):
+        if (path := place / "detect.pair").is_file():
+            keywords = _decoded(path, _Keywords).binary
+        if (path := place / "mapping.pair").is_file():
+            pairs = (line.partition("\t") for line in read_text(path).splitlines())
+            spellings = {written: spelt for written, _, spelt in pairs if spelt}
+    return keywords, spellings
 
 
 def read_rows(path: Path) -> list[tuple[str, str, str, str]]:

@@ -31,13 +31,14 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.samples)
 
-    def in_order(self, size: int) -> Iterator[Batch]:
-        return (self._batch(rows) for rows in torch.arange(len(self)).split(size))  # type: ignore[no-untyped-call]
+    def by_length(self, size: int) -> Iterator[Batch]:
+        return (self._batch(rows) for rows in torch.split(self.lengths.argsort(stable=True), size))
 
     def epoch(self, size: int, random: torch.Generator) -> Iterator[Batch]:
-        """Every sample once."""
-        order = torch.randperm(len(self), generator=random)
-        return (self._batch(rows) for rows in order.split(size))  # type: ignore[no-untyped-call]
+        """Every sample once, beside others of about its length."""
+        order = (self.lengths + 4 * torch.rand(len(self), generator=random)).argsort()
+        batches = torch.split(order, size)
+        return (self._batch(batches[i]) for i in torch.randperm(len(batches), generator=random))
 
     def draws(self, size: int, steps: int, random: torch.Generator) -> Iterator[Batch]:
         """Samples drawn by weight, each batch with a sampled softmax (Jean et al. 2015)."""

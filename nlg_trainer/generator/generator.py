@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from os import PathLike
@@ -174,16 +175,22 @@ class Generator:
     def _said(
         self, act: Act, patterns: Iterable[tuple[Pattern, Ranked | None]], unlike: Sequence[Utterance] = ()
     ) -> Iterator[Utterance]:
-        seen = {rejection(act, utterance.pattern) for utterance in unlike}
+        seen = {_wording(utterance.text) for utterance in unlike}
         for pattern, candidate in patterns:
-            key = rejection(act, pattern)
-            if key not in seen and key not in self.rejected and (said := realise(pattern, act)):
-                seen.add(key)
+            if self.rejected and rejection(act, pattern) in self.rejected:
+                continue
+            if (said := realise(pattern, act)) and (wording := _wording(said.text)) not in seen:
+                seen.add(wording)
                 confidence = candidate.confidence if candidate else 0.0
                 yield Utterance(said.text, said.spans, pattern, confidence, candidate is None)
 
 
+def _wording(text: str) -> tuple[str, ...]:
+    """Utterances that differ only in punctuation are one."""
+    return tuple(re.findall(r"\w+", text.lower()))
+
+
 def rejection(act: Act, pattern: Pattern) -> Rejection:
-    """What makes two utterances the same: their signature and words, whatever their punctuation."""
+    """A rejected sentence stays rejected with other values, or other punctuation."""
     words = (token.lower() for token in pattern if token[0].isalnum() or token[0] == "{")
     return str(act.signature), " ".join("a" if word == "an" else word for word in words)

@@ -1,21 +1,22 @@
 """What a model trains on: the phrasebook's sentences, and new ones made from them."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 
 from nlg_trainer.generator.vocabulary import DESIGNER_VOICE, TEMPLATE_VOICE, Sample
-from nlg_trainer.language.acts import Act, Signature, Slot
-from nlg_trainer.language.variations import Variations
-from nlg_trainer.language.usage import Usage
+from nlg_trainer.language.acts import Signature
 from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
+from nlg_trainer.language.usage import Usage
+from nlg_trainer.language.variations import Variations
 
-import os
-E=lambda k,d: type(d)(os.environ.get(k,d))
-TEMPLATE_SHARE = E("TS",0.15)  # Of the training mix, once there are phrasings.
-SHORTENED_WEIGHT = E("DW",0.8)  # Of all that is derived from a phrasing, against the phrasing itself.
-SWAPPED_WEIGHT = E("SW",1.5)
-MAX_DERIVED = 1000
-MAX_COMPOSED = 300
+FEW = 1000  # Phrasings. With more, there is no need to stretch them.
+TEMPLATE_SHARE, TEMPLATE_SHARE_WITH_MANY = 0.15, 0.04
+# The weight of all that is derived from a phrasing, against the phrasing itself.
+SHORTENED_WEIGHT, SWAPPED_WEIGHT = 0.8, 1.5
+MAX_SWAPS = 24
+# Samples of the rest keep a fine-tune's time from growing with the project.
+MAX_TEMPLATES, MAX_COMPOSED, MAX_PHRASINGS_IN_A_FINE_TUNE = 2000, 200, 10_000
 
 
 def plain_samples(book: Phrasebook) -> list[Sample]:
@@ -25,36 +26,50 @@ def plain_samples(book: Phrasebook) -> list[Sample]:
     return [Sample(entry.signature, entry.phrases) for entry in entries]
 
 
-def mixed_samples(book: Phrasebook, wanted: Sequence[Signature], seed: int) -> list[Sample]:
+def mixed_samples(book: Phrasebook, wanted: Sequence[Signature], seed: int, *, briefly: bool = False) -> list[Sample]:
     """Phrasings outweigh templates, and a voice symbol tells the two apart.
 
-    `wanted` holds the signatures of the project's acts; those with no template get a composed one.
+    `wanted` holds the signatures of the project's acts; those with no sentence get a composed one.
     """
     rng = random.Random(seed)
-    templates = dict.fromkeys((e.signature, e.phrases) for e in book.entries if e.origin is Origin.TEMPLATE)
-    bare = [signature for signature in wanted if not book.sentences_for(signature)]
-    composer = book.composer(Origin.TEMPLATE) if bare else None
-    for signature in rng.sample(bare, min(len(bare), MAX_COMPOSED)):
-        assert composer
-        templates |= dict.fromkeys((signature, p) for p in book.composed(signature, composer))
     phrasings = [entry for entry in book.entries if entry.origin is not Origin.TEMPLATE]
-    has_corpus = any(entry.origin is Origin.CORPUS for entry in phrasings)
-    # Beside a corpus, the designer's few phrasings would otherwise go unheard.
+    phrasings = phrasings[-MAX_PHRASINGS_IN_A_FINE_TUNE:] if briefly else phrasings
+    is_few = len(phrasings) <= FEW
+    samples = list(_stretched(phrasings, book, rng) if is_few and phrasings else _weighted(phrasings))
+    templates = _templates(book, wanted, rng)
+    share, total = TEMPLATE_SHARE if is_few else TEMPLATE_SHARE_WITH_MANY, sum(s.weight for s in samples)
+    each = total * share / (1 - share) / max(len(templates), 1) or 1.0
+    return samples + [template._replace(weight=each) for template in templates]
+
+
+def _weighted(phrasings: list[Entry]) -> Iterator[Sample]:
+    """Beside a corpus, the designer's own few phrasings would go unheard without more weight."""
     taught = sum(entry.origin is Origin.TAUGHT for entry in phrasings)
-    boost = min(20.0, 0.25 * len(phrasings) / taught) if has_corpus and taught else 1.0
-    weights = {Origin.CORPUS: 1.0, Origin.TAUGHT: max(boost, 1.0)}
-    usage = Usage(book.entries)
-    typical = {e.id: usage.typicality(e) ** E("TY",2.0) for e in phrasings}
-    samples = [Sample(e.signature, e.phrases, DESIGNER_VOICE, weights[e.origin] * typical[e.id]) for e in phrasings]
-    if 0 < len(phrasings) <= MAX_DERIVED:
-        variations = Variations(book, rng)
-        for entry in phrasings:
-            for derived, weight in (
-                (variations.shortened(entry), SHORTENED_WEIGHT),
-                (variations.swapped(entry, max(1, min(24, MAX_DERIVED // len(phrasings)))), SWAPPED_WEIGHT * (25 / max(len(phrasings), 25)) ** E("SD",0.5)),
-            ):
-                samples += [Sample(*pair, DESIGNER_VOICE, typical[entry.id] * weight / len(derived)) for pair in derived]
-    total = sum(sample.weight for sample in samples)
-    share = TEMPLATE_SHARE if len(phrasings) < 1000 else TEMPLATE_SHARE / 4
-    each = total * share / (1 - share) / max(len(templates), 1) if total else 1.0
-    return samples + [Sample(*pair, TEMPLATE_VOICE, each) for pair in templates]
+    boost = min(max(0.25 * len(phrasings) / max(taught, 1), 1.0), 20.0)
+    for entry in phrasings:
+        yield Sample(entry.signature, entry.phrases, DESIGNER_VOICE, boost if entry.origin is Origin.TAUGHT else 1.0)
+
+
+def _stretched(phrasings: list[Entry], book: Phrasebook, rng: random.Random) -> Iterator[Sample]:
+    """Each phrasing, weighted by how typical it is, with its variations for other acts."""
+    usage, variations = Usage(book), Variations(book, rng)
+    swaps = min(MAX_SWAPS, FEW // len(phrasings))
+    swapped_weight = SWAPPED_WEIGHT * min(1.0, math.sqrt(25 / len(phrasings)))
+    for entry, sample in zip(phrasings, _weighted(phrasings), strict=True):
+        weight = sample.weight * usage.typicality(entry)
+        yield sample._replace(weight=weight)
+        shortened, swapped = variations.shortened(entry), variations.swapped(entry, swaps)
+        for derived, share in ((shortened, SHORTENED_WEIGHT), (swapped, swapped_weight)):
+            yield from (Sample(*pair, DESIGNER_VOICE, weight * share / len(derived)) for pair in derived)
+
+
+def _templates(book: Phrasebook, wanted: Sequence[Signature], rng: random.Random) -> list[Sample]:
+    pairs = list({(e.signature, e.phrases): None for e in book.entries if e.origin is Origin.TEMPLATE})
+    if len(pairs) > MAX_TEMPLATES:  # Keep a use of every phrase in every act type, then any others.
+        rng.shuffle(pairs)
+        uses = {(signature.type, p): (signature, phrases) for signature, phrases in pairs for p in phrases}
+        pairs = list(dict.fromkeys([*uses.values(), *pairs[:MAX_TEMPLATES]]))
+    bare = [signature for signature in wanted if not book.sentences_for(signature)]
+    for signature in rng.sample(bare, min(len(bare), MAX_COMPOSED)):
+        pairs += [(signature, phrases) for phrases in book.composed(signature)]
+    return [Sample(*pair, TEMPLATE_VOICE) for pair in pairs]

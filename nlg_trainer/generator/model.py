@@ -13,6 +13,7 @@ from nlg_trainer.generator.vocabulary import Vocabulary
 from nlg_trainer.language.lexicon import Lexicon
 
 ETA, XI = 1e-4, 100.0  # Riou et al. 2017, eq. 11.
+PAPER_SCALE = 0.3
 FORBIDDEN = -1e4  # A logit that no probability survives.
 
 
@@ -36,7 +37,10 @@ class Model(nn.Module):
         self.network = build_network(recipe.architecture, len(vocabulary.symbols), recipe.hidden)
         # For each feature: its part of a phrase as input, as output, and of the output bias.
         self._sizes = [recipe.hidden, self.network.outputs, 1]
-        scale = 0.03 if recipe.truthful else 0.17
+        for weights in () if recipe.truthful else self.network.parameters():
+            if weights.dim() > 1:  # Under plain SGD, attention is slow to start from smaller weights.
+                nn.init.uniform_(weights, -PAPER_SCALE, PAPER_SCALE)
+        scale = 0.03 if recipe.truthful else PAPER_SCALE / 3**0.5
         self.features = nn.Parameter(scale * torch.randn(len(vocabulary.features) + 1, sum(self._sizes)))
         self.dropout = nn.Dropout(recipe.dropout)
 

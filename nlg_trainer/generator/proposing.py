@@ -11,7 +11,7 @@ from nlg_trainer.generator.devices import CPU, choose_device, falling_back
 from nlg_trainer.generator.recipes import Device
 from nlg_trainer.jobs import Job, finish
 from nlg_trainer.generator.model import Model
-from nlg_trainer.generator.ranking import Ranked, by_consensus, paper_score
+from nlg_trainer.generator.ranking import UNLIKELY, Ranked, by_consensus, paper_score
 from nlg_trainer.generator.search import Found, Search
 from nlg_trainer.generator.vocabulary import DESIGNER_VOICE, TEMPLATE_VOICE, Sample
 from nlg_trainer.language.acts import Signature
@@ -20,7 +20,7 @@ from nlg_trainer.language.phrases import joined
 from nlg_trainer.language.usage import Usage
 from nlg_trainer.metrics.scoring import slot_errors
 
-BEAMS, SAMPLES = 16, 32
+BEAMS, SAMPLES = 24, 24
 PAPER_SAMPLES = 20
 OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
 ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 12, 256
@@ -61,8 +61,9 @@ class Proposer:
     def rerank(self, signature: Signature, found: Found) -> list[Ranked]:
         """The papers' reranking, with the cost taken per token so that it does not favour silence."""
         samples = [Sample(signature, phrases) for phrases in dict.fromkeys(found.samples) if phrases]
+        samples.sort(key=lambda sample: len(sample.phrases))
         ranked = []
-        for batch in Dataset(samples, self.model).in_order(len(samples)) if samples else ():
+        for batch in Dataset(samples, self.model).by_length(len(samples)) if samples else ():
             for sample, cost in zip(samples, (self.model.costs(batch) / batch.lengths).tolist(), strict=True):
                 errors, slots = slot_errors(joined(sample.phrases), signature, self._book.keywords)
                 ranked.append(Ranked(sample.phrases, paper_score(cost, errors / max(slots, 1)), 0.0))
@@ -73,11 +74,11 @@ class Proposer:
         own = [e.phrases for e in entries if e.origin is not Origin.TEMPLATE][-OWN_PHRASINGS:]
         samples = [phrases for phrases in found.samples if phrases]
         candidates = dict(found.likeliest)
-        unlikely = min(candidates.values(), default=0.0) - 1
+        unlikely = min(candidates.values(), default=0.0) - UNLIKELY
         for phrases in (*own, *samples):
             candidates.setdefault(phrases, unlikely)
         return by_consensus(candidates, samples, own, self._usage) if candidates else []
 
     @cached_property
     def _usage(self) -> Usage:
-        return Usage(self._book.entries)
+        return Usage(self._book)

@@ -30,7 +30,7 @@ class Recipe:
     # Whether to learn only from true sentences, in phrases, and decode under constraints.
     truthful: bool = True
     hidden: int = 128
-    dropout: float = 0.4
+    dropout: float = 0.3
     batch: int = 32
     learning_rate: float = 0.01
     weight_decay: float = 0.05
@@ -45,7 +45,7 @@ class Recipe:
             truthful=False,
             hidden=80,
             dropout=0.0,
-            batch=16,
+            batch=32,
             learning_rate=1.0,
             weight_decay=1e-5,
             seed=seed,

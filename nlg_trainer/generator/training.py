@@ -10,7 +10,8 @@ from nlg_trainer.generator.batches import Dataset
 from nlg_trainer.generator.model import Batch, Model
 from nlg_trainer.jobs import Job
 
-MAX_EPOCHS = 40
+MAX_EPOCHS = 30
+UNCHECKED_EPOCHS, MIN_STEPS = 2, 200  # With no validation set to stop on.
 HALVINGS = 3  # Early stopping: after so many epochs that did not improve on the validation set.
 MAX_GRADIENT = 5.0
 
@@ -34,13 +35,13 @@ def fit_until_stale(model: Model, training: Dataset, held_out: Dataset) -> Job[N
     recipe = model.recipe
     optimiser = torch.optim.SGD(model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay)
     random = torch.Generator().manual_seed(recipe.seed)
-    held_out = held_out if len(held_out) else training
     best, best_weights, halvings = math.inf, model.state_dict(), 0
-    for epoch in range(MAX_EPOCHS):
+    epochs = MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * recipe.batch // len(training)
+    for epoch in range(min(epochs, MAX_EPOCHS)):
         for batch in training.epoch(recipe.batch, random):
             _descend(model, optimiser, batch)
-            yield max(epoch / MAX_EPOCHS, halvings / (HALVINGS + 1))
-        cost = mean_cost(model, held_out.in_order(256))
+            yield max(epoch / epochs, halvings / (HALVINGS + 1))
+        cost = mean_cost(model, (held_out or training).by_length(128))
         if cost > 0.997 * best or math.isnan(cost):
             halvings += 1
             optimiser.param_groups[0]["lr"] /= 2

@@ -87,8 +87,9 @@ class Vocabulary:
 
 
 def fact_symbols(fact: Fact) -> tuple[str, str, str]:
-    """Slot, value, and the two as one."""
-    return f"slot:{fact.slot}", f"kind:{fact.kind}", f"pair:{fact.slot}={fact.kind}"
+    """Slot, value, and the two as one. A text value is delexicalised to its slot's own token."""
+    pair = f"pair:{fact.slot}={fact.kind}"
+    return f"slot:{fact.slot}", pair if fact.kind is Kind.TEXT else f"kind:{fact.kind}", pair
 
 
 def first_edge(phrase: Phrase) -> str:
@@ -109,7 +110,7 @@ def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:
 def _features(phrase: Phrase) -> list[str]:
     words = [word.lower() for word in phrase.words if word != JOIN] or [JOIN]
     features = [" ".join(phrase.words), f"first:{words[0]}", f"last:{words[-1]}"]
-    features += [symbol for fact in phrase.facts for symbol in fact_symbols(fact)[1:]]
+    features += [key for fact in phrase.facts for key in (f"kind:{fact.kind}", f"fact:{fact}")]
     if len(words) > 1:
         shape = ("{}" if placeholder(word) else word for word in words)
         features += [f"word:{word}" for word in dict.fromkeys(shape)]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
 from nlg_trainer.language import english
@@ -55,6 +56,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
         given=set(given),
         subjects=_subjects(examples, counts, generic),
         names={slot: _name(slot, keywords[slot], counts) for slot in keywords},
+        lengths={s: round(fmean(len(v.split()) for v in own)) for s, own in values.items() if own},
         known=set(counts.words),
         numbers={w.lower() for e in examples if e.is_template for w in e.pattern if w[0].isdigit()},
         values=_value_index(examples, values, generic),

@@ -39,6 +39,8 @@ class Lexicon:
     frames: dict[str, Frame] = field(default_factory=dict)
     # What to call each slot in a sentence.
     names: dict[str, str] = field(default_factory=dict)
+    # How many words long each slot's values usually are.
+    lengths: dict[str, int] = field(default_factory=dict)
     # Every word seen; and those seen in act types with no frame.
     known: set[str] = field(default_factory=set)
     plain: set[str] = field(default_factory=set)

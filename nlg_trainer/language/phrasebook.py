@@ -107,19 +107,21 @@ class Phrasebook:
     def templates_for(self, signature: Signature) -> Iterator[Pattern]:
         """The signature's templates, or else sentences composed for it."""
         own = [e.pattern for e in self.sentences_for(signature) if e.origin is Origin.TEMPLATE]
-        yield from own
-        for composer in () if own else (self._template_composer, self._composer):
-            yield from (joined(phrases) for phrases in self.composed(signature, composer))
+        return iter(dict.fromkeys(own)) if own else map(joined, self.composed(signature))
 
-    def composed(self, signature: Signature, composer: Composer) -> Iterator[Phrases]:
-        for proposal in composer.compose(signature):
-            with suppress(MeaningError):
-                pattern = joined(proposal)
-                yield cut(read(pattern, signature, self.lexicon))
-
-    def composer(self, *origins: Origin) -> Composer:
-        sentences = ((e.signature, e.phrases) for e in self.entries if e.origin in origins)
-        return Composer(dict.fromkeys(sentences), self.lexicon)
+    def composed(self, signature: Signature) -> Iterator[Phrases]:
+        """From templates if they suffice; otherwise from phrasings too."""
+        for origins in ((Origin.TEMPLATE,), tuple(Origin)):
+            if origins not in self._composers:
+                sentences = {(e.signature, e.phrases): None for e in self.entries if e.origin in origins}
+                self._composers[origins] = Composer(sentences, self.lexicon)
+            is_found = False
+            for proposal in self._composers[origins].compose(signature):
+                with suppress(MeaningError):
+                    phrases, is_found = cut(read(joined(proposal), signature, self.lexicon)), True
+                    yield phrases
+            if is_found:
+                return
 
     def require_known(self, act: Act) -> None:
         if act.type not in self._gists:
@@ -180,12 +182,8 @@ class Phrasebook:
         return dict(found)
 
     @cached_property
-    def _template_composer(self) -> Composer:
-        return self.composer(Origin.TEMPLATE)
-
-    @cached_property
-    def _composer(self) -> Composer:
-        return self.composer(*Origin)
+    def _composers(self) -> dict[tuple[Origin, ...], Composer]:
+        return {}
 
 
 @lru_cache(maxsize=1 << 15)

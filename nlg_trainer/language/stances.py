@@ -76,7 +76,7 @@ def _read_vague(text: Clauses, fact: Fact, markers: list[int], within: range) ->
         return Mention.over(keywords[:1], fact, local=True)
     topics = keywords or [
         i
-        for i in within
+        for i in (() if fact.slot in text.lexicon.given else within)
         if i not in text.claimed
         and (i not in markers or text.words[i] in _OPEN_QUESTIONS)
         and (text.words[i] in _OPEN_QUESTIONS or text.lexicon.could_mean(text.words[i], fact.slot))

@@ -43,9 +43,11 @@ def realise(pattern: Pattern, act: Act) -> Realised | None:
         if token == JOIN:
             continue
         held = placeholder(token)
+        if token == "the" and words[i + 1 : i + 2] and words[i + 1].lower().startswith("the "):
+            continue  # "the The Opal"
         if token in ("a", "an") and i + 1 < len(words) and words[i + 1][0].isalnum():
             word = english.article(words[i + 1].split()[0])
-        starts_sentence = i == 0 or (tokens[i - 1] in english.FULL_STOPS)
+        starts_sentence = not text or (text[-1] in english.FULL_STOPS and not _is_abbreviation(tokens, i))
         if (starts_sentence and _takes_capital(word)) or token.split("'")[0] == "i":
             word = word[0].upper() + word[1:]
         if text and token not in CLOSERS and tokens[i - 1] != JOIN:
@@ -94,6 +96,11 @@ def _inflected(token: str, act: Act) -> str:
             return value
         return rest + space + english.plural(noun)
     return value
+
+
+def _is_abbreviation(tokens: list[str], i: int) -> bool:
+    """Whether the stop before a token ends a value, or “p.m.”, rather than a sentence."""
+    return bool(placeholder(tokens[i - 1])) or (i > 1 and "." in tokens[i - 2].strip("."))
 
 
 def _takes_capital(word: str) -> bool:

@@ -34,6 +34,7 @@ class Settings(Struct, frozen=True):
     alpha: float = 0.3  # 0 minds only the designer's effort; 1, only what is learned.
     normalised_cost: bool = False
     update_every: int = 3  # Phrasings between fine-tunes.
+    bandit_every: int = 1  # Turns between updates of the bandit. The paper has 400.
     seed: int = 0
 
 

@@ -1,11 +1,13 @@
 """Scores a generator on a project's held-out references."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.formats.source import HeldOut
+from nlg_trainer.language.learning import Words
 from nlg_trainer.generator.generator import Generator
 from nlg_trainer.jobs import Job
 from nlg_trainer.language.acts import Act, parse_act
@@ -24,10 +26,8 @@ class Evaluation(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, project: Project, split: str = "test", *, sample: int | None = None) -> None:
-        rows = project.held_out(split)
-        self._acts = [parse_act(row.act) for row in rows]
-        spelling, keywords = Spelling(project.spellings), project.keywords
+    def __init__(self, rows: Sequence[HeldOut], spellings: Mapping[str, str], keywords: Words, *, sample: int | None = None) -> None:
+        self._acts, spelling = [parse_act(row.act) for row in rows], Spelling(spellings)
         if sample:
             signatures = sorted({act.signature for act in self._acts})
             chosen = set(random.Random(0).sample(signatures, min(sample, len(signatures))))
@@ -36,6 +36,10 @@ class Evaluator:
         self.scorer = Scorer(zip(self._acts, (row.text for row in rows), strict=True), spelling, keywords)
         given = [(act, row.template) for act, row in zip(self._acts, rows, strict=True) if row.template]
         self._templates = Scorer(given, spelling, keywords)
+
+    @classmethod
+    def of(cls, project: Project, *, sample: int | None = None) -> "Evaluator":
+        return cls(project.held_out("test"), project.spellings, project.keywords, sample=sample)
 
     def __bool__(self) -> bool:
         return bool(self._acts)

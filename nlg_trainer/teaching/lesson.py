@@ -101,10 +101,11 @@ class Lesson:
         prompt = self.ask()
         return self._commit(prompt, Answer.ACCEPTED, replace(self.draft, text=text or prompt.utterance), seconds)
 
-    def pass_over(self, seconds: float = 0.0) -> Turn:
+    def pass_over(self, seconds: float = 0.0, draft: Draft | None = None) -> Turn:
+        """Move on with no phrasing. Anything written or recorded stays in the log, and is paid for."""
         prompt = self.ask()
         answer = Answer.SKIPPED if prompt.request is Request.SKIP else Answer.PASSED
-        return self._commit(prompt, answer, self.draft, seconds)
+        return self._commit(prompt, answer, draft or self.draft, seconds)
 
     def undo(self) -> Turn | None:
         """Take back the last answer. Its act returns to the screen, with its words as the draft."""
@@ -158,8 +159,10 @@ class Lesson:
 
     def _learn(self, turn: Turn) -> None:
         self.progress.add(turn)
-        if turn.prompt.request:
-            self._bandit.learn(turn, turn.prompt.request)
+        done, block = len(self.progress.steps), self.settings.bandit_every
+        for earlier in self.turns[done - block : done] if done % block == 0 else ():
+            if earlier.prompt.request:
+                self._bandit.learn(earlier, earlier.prompt.request)
 
     def _next_act(self) -> Act:
         for act in self.agenda.acts(self._random("act")):

@@ -120,7 +120,7 @@ class BackgroundTrainer:
 
         use_threads(1)  # These networks gain little from more, and the window needs a core.
         english.inflector()
-        self._evaluator = Evaluator(project, sample=CHART_SIGNATURES)
+        self._evaluator = Evaluator.of(project, sample=CHART_SIGNATURES)
         try:
             published = Published(Generator.of(project), project.versions.current())
         except DamagedModelError:

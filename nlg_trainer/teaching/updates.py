@@ -1,5 +1,6 @@
 """Brings a project's generator up to date with its sentences, and publishes it as a version."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from nlg_trainer.errors import UserError
@@ -31,7 +32,11 @@ def train(
     """Train on all that the project holds: from nothing, or from another project's model."""
     if parent and (parent.recipe.architecture, parent.recipe.truthful) != (recipe.architecture, recipe.truthful):
         raise UserError("The model to start from has another --model or --recipe. Use the same ones.")
-    return (yield from _fit(project, Phrasebook(), recipe, parent, None, device))
+    book = Phrasebook()
+    if (version := project.versions.current()).revision == project.revision and not version.trained:
+        with suppress(storage.DamagedModelError):
+            book = Generator.of(project).book  # The import has read every sentence already.
+    return (yield from _fit(project, book, recipe, parent, None, device))
 
 
 def update(project: Project, current: Generator, device: Device = Device.AUTO) -> Job[Published]:
@@ -57,7 +62,8 @@ def _fit(
 ) -> Job[Published]:
     place = choose_device(device)
     revision, sentences = project.revision, project.sentences()
-    book = book.updated(sentences, project.values(), project.keywords)
+    if {s.id for s in sentences} != {entry.id for entry in book.entries} | book.flags.keys():
+        book = book.updated(sentences, project.values(), project.keywords)
     yield 0.0
     validation = []
     if not recipe.truthful:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from nlg_trainer.generator.networks.network import Acts, Network, State, attend, lstm_update
+from nlg_trainer.generator.networks.network import Acts, Network, State, attend, lstm_update, reading_gate
 
 
 class CombinedContextLSTM(Network):
@@ -12,7 +12,7 @@ class CombinedContextLSTM(Network):
     def __init__(self, symbols: int, hidden: int) -> None:
         super().__init__()
         self.outputs = hidden
-        self.w_wr = nn.Linear(hidden, symbols, bias=False)
+        self.w_wr = reading_gate(hidden, symbols)
         self.w_hr = nn.Linear(hidden, symbols, bias=False)
         self.w_ar = nn.Linear(symbols, symbols, bias=False)
         self.w_hm = nn.Linear(hidden, hidden, bias=False)

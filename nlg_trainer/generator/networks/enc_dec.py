@@ -15,7 +15,6 @@ class EncoderDecoder(Network):
         self.w_mm = nn.Linear(hidden, hidden, bias=False)
         self.q = nn.Linear(hidden, 1, bias=False)
         self.w_gates = nn.Linear(4 * hidden, 4 * hidden)
-        nn.init.uniform_(self.embed.weight, -0.3, 0.3)
 
     def start(self, acts: Acts) -> State:
         a, z = self.embed(acts.type), self.embed(acts.slots)  # eq. 1

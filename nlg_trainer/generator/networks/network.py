@@ -46,6 +46,16 @@ class Network(nn.Module):
         return torch.stack(outputs, 1), torch.stack(gated, 1) if gated else None
 
 
+def reading_gate(hidden: int, symbols: int) -> nn.Linear:
+    """The word's part of a reading gate, with a bias that starts it nearly open.
+
+    Half shut, it would drop most of the act at the first word, and ξ^‖Δd‖ would drown the loss.
+    """
+    layer = nn.Linear(hidden, symbols)
+    nn.init.constant_(layer.bias, 2.0)
+    return layer
+
+
 def lstm_update(gates: Tensor, cell: Tensor, extra: Tensor | None = None) -> tuple[Tensor, Tensor]:
     """The new (h, c) from the four gates before their activation; `extra` is added to c."""
     size = cell.shape[-1]

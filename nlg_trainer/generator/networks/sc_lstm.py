@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from nlg_trainer.generator.networks.network import Acts, Network, State, lstm_update
+from nlg_trainer.generator.networks.network import Acts, Network, State, lstm_update, reading_gate
 
 ALPHA = 0.5  # The weight of the hidden layers in the reading gate.
 DEEP_DROPOUT = 0.5
@@ -15,7 +15,7 @@ class SemanticallyConditionedLSTM(Network):
     def __init__(self, symbols: int, hidden: int, layers: int) -> None:
         super().__init__()
         self.outputs = layers * hidden
-        self.w_wr = nn.Linear(hidden, symbols, bias=False)
+        self.w_wr = reading_gate(hidden, symbols)
         self.w_hr = nn.Linear(layers * hidden, symbols, bias=False)
         self.w_gates = nn.ModuleList(nn.Linear((2 + min(k, 1)) * hidden, 4 * hidden) for k in range(layers))
         self.w_dc = nn.ModuleList(nn.Linear(symbols, hidden, bias=False) for _ in range(layers))

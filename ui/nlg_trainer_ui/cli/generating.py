@@ -62,7 +62,7 @@ def evaluate(
     from nlg_trainer.teaching.evaluation import Evaluator
 
     with Project(project) as opened:
-        if not (evaluator := Evaluator(opened)):
+        if not (evaluator := Evaluator.of(opened)):
             raise UserError(f"{project} has no held-out references. Give some with `new --references`.")
         result = run("Scoring", evaluator.evaluate(Generator.of(opened), top, variety))
     if as_json:

@@ -1,0 +1,1 @@
+"""The simulated designer, and the papers' tables and figures."""

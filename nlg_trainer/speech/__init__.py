@@ -1,0 +1,1 @@
+"""Dictation: the microphone, Whisper, and matching a transcript to its act."""
