@@ -48,7 +48,9 @@ class Clip(NamedTuple):
     unsaid: str = ""  # A value of the act that the clip does not say.
 
 
-def clips(corpora: Path, split: str, voices: list[str], count: int, decoys: int) -> tuple[list[Clip], list[Clip]]:
+def clips(
+    corpora: Path, split: str, voices: list[str], count: int, decoys: int
+) -> tuple[list[Clip], list[Clip]]:
     """Sentences that say their act; and ones that say a similar value instead, or leave one out."""
     rng, noise, honest, misleading = random.Random(0), np.random.default_rng(0), [], []
     for domain in DOMAINS:
@@ -57,7 +59,10 @@ def clips(corpora: Path, split: str, voices: list[str], count: int, decoys: int)
             for slot in parse_act(act).slots:
                 known[slot.name] |= {slot.value: None} if slot.value else {}
         values = {slot: list(own) for slot, own in known.items()}
-        rows = [(parse_act(act), text) for _, act, text, _ in read_rows(corpora / domain / f"{split}.json")]
+        rows = [
+            (parse_act(act), text)
+            for _, act, text, _ in read_rows(corpora / domain / f"{split}.json")
+        ]
         rng.shuffle(rows)
         sentences = [(act, said) for act, text in rows if (said := _as_read_aloud(text, act))]
         for i, (act, text) in enumerate(sentences[: (count + decoys) // len(DOMAINS)]):
@@ -84,12 +89,22 @@ def _with_decoy(clip: Clip, rng: random.Random, *, left_out: bool) -> Clip:
     slots = list(clip.act.slots)
 
     def unsaid(slot: str) -> list[str]:
-        return [v for v in clip.known.get(slot, ()) if not any(p in clip.text.lower() for p in v.split(" or "))]
+        return [
+            v
+            for v in clip.known.get(slot, ())
+            if not any(p in clip.text.lower() for p in v.split(" or "))
+        ]
 
     options = [i for i, slot in enumerate(slots) if slot.value and unsaid(slot.name)]
     if left_out or not options:
-        name = rng.choice([name for name in clip.known if name not in clip.act.signature.slots and unsaid(name)])
-        slots.append(slots[0]._replace(name=name, kind=type(slots[0].kind).TEXT, value=rng.choice(unsaid(name))))
+        name = rng.choice(
+            [name for name in clip.known if name not in clip.act.signature.slots and unsaid(name)]
+        )
+        slots.append(
+            slots[0]._replace(
+                name=name, kind=type(slots[0].kind).TEXT, value=rng.choice(unsaid(name))
+            )
+        )
         decoy = slots[-1].value
     else:
         i = rng.choice(options)
@@ -120,12 +135,18 @@ def systems(peers: bool) -> dict[str, Callable[[Clip], str]]:
 
     stock, converted = weights.load(path), RESULTS / "whisper-base-int8"
     if not converted.exists():
-        TransformersConverter("openai/whisper-base", copy_files=["tokenizer.json"]).convert(str(converted), quantization="int8")
-    faster = WhisperModel(str(converted), "cpu", compute_type="int8", cpu_threads=torch.get_num_threads())
+        TransformersConverter("openai/whisper-base", copy_files=["tokenizer.json"]).convert(
+            str(converted), quantization="int8"
+        )
+    faster = WhisperModel(
+        str(converted), "cpu", compute_type="int8", cpu_threads=torch.get_num_threads()
+    )
     options = {"language": "en", "beam_size": 1, "temperature": 0, "without_timestamps": True}
     return found | {
         "stock whisper.transcribe": lambda clip: stock.transcribe(clip.samples, fp16=False)["text"],
-        "faster-whisper": lambda clip: "".join(s.text for s in faster.transcribe(clip.samples, **options)[0]),
+        "faster-whisper": lambda clip: "".join(
+            s.text for s in faster.transcribe(clip.samples, **options)[0]
+        ),
     }
 
 
@@ -136,7 +157,9 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
     split, voices = ("valid", ["ljspeech"]) if arguments.tune else ("test", ["john", "cori"])
-    honest, misleading = clips(arguments.corpora, split, voices, *((120, 60) if arguments.tune else (201, 102)))
+    honest, misleading = clips(
+        arguments.corpora, split, voices, *((120, 60) if arguments.tune else (201, 102))
+    )
     contenders = systems(peers=not arguments.no_peers)
     texts, seconds = defaultdict(list), defaultdict(list)
     for clip in [honest[0], *honest]:  # The first is a warm-up. Systems take turns on each clip.
@@ -144,12 +167,23 @@ def main() -> None:
             start = time.perf_counter()
             texts[name].append(transcribe(clip))
             seconds[name].append(time.perf_counter() - start)
-    report: dict[str, object] = {"sentences": len(honest), "mean audio s": round(statistics.fmean(len(c.samples) / RATE for c in honest), 1)}
+    report: dict[str, object] = {
+        "sentences": len(honest),
+        "mean audio s": round(statistics.fmean(len(c.samples) / RATE for c in honest), 1),
+    }
     for name in contenders:
         pairs = list(zip(honest, texts[name][1:], strict=True))
-        right = [len(says(text, c.act)) == sum(bool(s.value) for s in c.act.slots) for c, text in pairs]
+        right = [
+            len(says(text, c.act)) == sum(bool(s.value) for s in c.act.slots) for c, text in pairs
+        ]
         report[name] = {
-            "WER %": round(100 * jiwer.wer([comparable(c.text) for c in honest], [comparable(t) for _, t in pairs]), 2),
+            "WER %": round(
+                100
+                * jiwer.wer(
+                    [comparable(c.text) for c in honest], [comparable(t) for _, t in pairs]
+                ),
+                2,
+            ),
             "all values right %": round(100 * statistics.fmean(right), 1),
             "mean s": round(statistics.fmean(seconds[name][1:]), 3),
             "median s": round(statistics.median(seconds[name][1:]), 3),
@@ -158,12 +192,22 @@ def main() -> None:
     heard = [(clip, ours(clip)) for clip in misleading]
     put_in = [(clip, text) for clip, text in heard if clip.unsaid in says(text, clip.act)]
     unaided = sum(c.unsaid in says(ours(c._replace(known={})), c.act) for c in misleading)
-    report["wrongly put in"] = f"{len(put_in)} of {len(misleading)} ({unaided} without the project's values)"
+    report["wrongly put in"] = (
+        f"{len(put_in)} of {len(misleading)} ({unaided} without the project's values)"
+    )
     quiet = [honest[i]._replace(samples=no_speech(i % 5, noise)) for i in range(50)]
     report["text from no speech"] = f"{sum(bool(ours(clip)) for clip in quiet)} of {len(quiet)}"
-    short = [Clip(speak(text, voice, RESULTS / "audio"), text, Act("goodbye"), {}) for text in SHORT_ANSWERS for voice in voices]
+    short = [
+        Clip(speak(text, voice, RESULTS / "audio"), text, Act("goodbye"), {})
+        for text in SHORT_ANSWERS
+        for voice in voices
+    ]
     report["short answers"] = [ours(clip) for clip in short]
-    wrong = [(c.text, t) for c, t in zip(honest, texts["NLG Trainer"][1:], strict=True) if comparable(c.text) != comparable(t)]
+    wrong = [
+        (c.text, t)
+        for c, t in zip(honest, texts["NLG Trainer"][1:], strict=True)
+        if comparable(c.text) != comparable(t)
+    ]
     details = {"misheard": wrong, "put in": [(c.text, c.unsaid, t) for c, t in put_in]}
     (RESULTS / f"{split}.json").write_text(json.dumps(report | details, indent=1))
     print(json.dumps(report, indent=1))

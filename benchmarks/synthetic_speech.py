@@ -27,7 +27,9 @@ def speak(text: str, voice: str = "ljspeech", cache_folder: Path | None = None) 
         return read_audio(cache_folder / f"{name}.flac")
     chunks = list(_voice(voice).synthesize(spelt_out(text), SynthesisConfig(volume=0.6)))
     pause = np.zeros(chunks[0].sample_rate // 4, np.float32)
-    audio = np.concatenate([part for chunk in chunks for part in (pause, chunk.audio_float_array)] + [pause])
+    audio = np.concatenate(
+        [part for chunk in chunks for part in (pause, chunk.audio_float_array)] + [pause]
+    )
     samples: Samples = soxr.resample(audio, chunks[0].sample_rate, RATE)
     if cache_folder:
         write_audio(cache_folder / f"{name}.flac", samples)
@@ -72,7 +74,9 @@ def no_speech(kind: int, rng: np.random.Generator) -> Samples:
         sound += 0.03 * sum(np.sin(2 * np.pi * 50 * k * t) / k for k in (1, 2, 3, 5))
     elif kind == 3:
         for start in rng.integers(0, len(t) - 400, rng.integers(1, 12)):
-            sound[start : start + 400] += 0.4 * rng.standard_normal(400) * np.exp(-np.arange(400) / 50)
+            sound[start : start + 400] += (
+                0.4 * rng.standard_normal(400) * np.exp(-np.arange(400) / 50)
+            )
     elif kind == 4:
         sound += 0.03 * _coloured(len(t), 0.7, rng) * np.sin(np.pi * t / rng.uniform(0.8, 2)) ** 4
     return sound.astype(np.float32)
@@ -80,7 +84,9 @@ def no_speech(kind: int, rng: np.random.Generator) -> Samples:
 
 def _coloured(size: int, slope: float, rng: np.random.Generator) -> np.ndarray:
     spectrum = np.fft.rfft(rng.standard_normal(size))
-    noise = np.fft.irfft(spectrum / np.maximum(np.fft.rfftfreq(size, 1 / RATE), 50) ** (slope / 2), size)
+    noise = np.fft.irfft(
+        spectrum / np.maximum(np.fft.rfftfreq(size, 1 / RATE), 50) ** (slope / 2), size
+    )
     return noise / noise.std()
 
 

@@ -11,7 +11,9 @@ from nlg_trainer.errors import UserError
 
 def require_free(path: Path) -> None:
     if path.exists():
-        raise UserError(f"{path} already exists. Choose another name, or pass --force to replace it.")
+        raise UserError(
+            f"{path} already exists. Choose another name, or pass --force to replace it."
+        )
 
 
 @contextmanager

@@ -25,7 +25,9 @@ class Theme(StrEnum):
 
 def home() -> Path:
     """Holds the preferences, the log file, the demo project and downloaded corpora."""
-    folder = Path(os.environ.get("NLG_TRAINER_HOME") or platformdirs.user_data_dir("nlg-trainer", False))
+    folder = Path(
+        os.environ.get("NLG_TRAINER_HOME") or platformdirs.user_data_dir("nlg-trainer", False)
+    )
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

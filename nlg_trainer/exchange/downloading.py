@@ -46,12 +46,8 @@ CHECKSUMS = {
     "data/original/laptop/test.json": (
         "787237205d301f574d3642e76766f4b6a5d91851a17d0faaf0b68c52daa9944b"
     ),
-    "resource/detect.pair": (
-        "c2cba4ed7287ff0c937f87256b90da165ef2fda020364e50328880ba19991e07"
-    ),
-    "utils/nlp/mapping.pair": (
-        "b3a8043971c0e0338820533308b6e1018e08a7b1b96a34ca583c9e8ecbf40d37"
-    ),
+    "resource/detect.pair": ("c2cba4ed7287ff0c937f87256b90da165ef2fda020364e50328880ba19991e07"),
+    "utils/nlp/mapping.pair": ("b3a8043971c0e0338820533308b6e1018e08a7b1b96a34ca583c9e8ecbf40d37"),
 }
 
 
@@ -61,7 +57,11 @@ def download(name: str, folder: Path, repository: str = REPOSITORY) -> Job[Path]
         raise UserError(f"There is no corpus called “{name}”. Choose one of: {', '.join(CORPORA)}.")
     wanted = [path for path in CHECKSUMS if f"/{name}/" in path or not path.startswith("data/")]
     for done, path in enumerate(wanted):
-        target = folder / path.removeprefix("data/original/") if path.startswith("data/") else folder / Path(path).name
+        target = (
+            folder / path.removeprefix("data/original/")
+            if path.startswith("data/")
+            else folder / Path(path).name
+        )
         if not (target.is_file() and _is_sound(target.read_bytes(), path)):
             target.parent.mkdir(parents=True, exist_ok=True)
             with replacing(target) as scratch:
@@ -75,7 +75,9 @@ def _fetch(repository: str, path: str) -> bytes:
         with urllib.request.urlopen(f"{repository}/{path}", timeout=30) as response:
             content: bytes = response.read(_MAX_BYTES)
     except (OSError, HTTPException, ValueError) as error:
-        raise UserError(f"Can't download {path} ({error}). Check your connection and try again.") from error
+        raise UserError(
+            f"Can't download {path} ({error}). Check your connection and try again."
+        ) from error
     if not _is_sound(content, path):
         raise UserError(f"{path} arrived with the wrong checksum, and was not kept. Try again.")
     return content

@@ -60,17 +60,26 @@ def lines(project: Project, generator: Generator, variants: int = 3) -> list[Lin
     found = [
         Line(s.act, s.text, s.origin)
         for s in project.sentences()
-        if s.id in patterns and rejection(parse_act(s.act), patterns[s.id]) not in generator.rejected
+        if s.id in patterns
+        and rejection(parse_act(s.act), patterns[s.id]) not in generator.rejected
     ]
     acts = [act for act, _ in project.signatures()] if variants else []
     known = {(str(parse_act(line.act)), line.text) for line in found}
     for act, texts in said(generator, acts, max(variants, 1), variety=0.3):
-        found += [Line(str(act), text, GENERATED) for text in texts if (str(act), text) not in known]
+        found += [
+            Line(str(act), text, GENERATED) for text in texts if (str(act), text) not in known
+        ]
     return found
 
 
 def export(
-    project: Project, generator: Generator, path: Path, kind: Format, chosen: Sequence[Line], *, overwrite: bool = False
+    project: Project,
+    generator: Generator,
+    path: Path,
+    kind: Format,
+    chosen: Sequence[Line],
+    *,
+    overwrite: bool = False,
 ) -> None:
     if path.exists() and path.samefile(project.path):
         raise UserError(f"{path} is the project itself. Choose another name.")
@@ -83,7 +92,9 @@ def export(
             case Format.RASA:
                 from nlg_trainer.exchange.responses import Responses
 
-                text = Responses(project.documents, generator).with_variants(chosen, project.values())
+                text = Responses(project.documents, generator).with_variants(
+                    chosen, project.values()
+                )
                 scratch.write_text(text, encoding="utf-8")
             case Format.MODEL:
                 _write_model(scratch, project, generator)

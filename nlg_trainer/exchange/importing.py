@@ -84,11 +84,19 @@ def preview(source: Source, into: Project | None = None) -> Preview:
     acts = [parse_act(act) for act in source.acts] if not any(p.blocks for p in problems) else []
     values = _values([*acts, *(parse_act(row.act) for row in rows)], source.entities, into)
     known = [sentence._replace(id=-sentence.id) for sentence in existing]
-    book = Phrasebook().updated(known + sentences, values, (into.keywords if into else {}) | source.keywords)
-    problems += [Problem(f"{rows[i - 1].where}: {flag}", False) for i, flag in book.flags.items() if i > 0]
+    book = Phrasebook().updated(
+        known + sentences, values, (into.keywords if into else {}) | source.keywords
+    )
+    problems += [
+        Problem(f"{rows[i - 1].where}: {flag}", False) for i, flag in book.flags.items() if i > 0
+    ]
     problems += [Problem(note, False) for note in source.notes]
     is_wanted = not is_corpus and (rows or source.entities)
-    acts += made_up_acts([parse_act(s.act) for s in known + sentences], source.entities, values, book) if is_wanted else []
+    acts += (
+        made_up_acts([parse_act(s.act) for s in known + sentences], source.entities, values, book)
+        if is_wanted
+        else []
+    )
     return Preview(source, rows, book, acts, problems)
 
 
@@ -110,7 +118,9 @@ def merge(project: Project, found: Preview) -> None:
     with project.transaction():
         project.add_sentences(map(_sentence, found.rows))
         project.add_acts(found.acts)
-        project.add_values(Act("", tuple(Slot.of(*p) for p in entity.items())) for entity in source.entities)
+        project.add_values(
+            Act("", tuple(Slot.of(*p) for p in entity.items())) for entity in source.entities
+        )
         held = Counter(project.held_out("valid") + project.held_out("test"))
         project.add_held_out(row for row in source.held_out if not held[row])
         project.set("keywords", project.keywords | source.keywords)
@@ -120,15 +130,27 @@ def merge(project: Project, found: Preview) -> None:
             project.set_rejected(key, True)
 
 
+def add_acts_for(project: Project, sentence: Sentence) -> None:
+    """See that the loop has acts to ask about for a sentence that was added by hand."""
+    act = parse_act(sentence.act)
+    if not project.acts_with(str(act.signature), limit=1):
+        book = Phrasebook().updated([sentence], {}, {})
+        project.add_acts(made_up_acts([act], [], project.values(), book))
+
+
 def teach_sheet(project: Project, path: Path) -> tuple[dict[int, str], int]:
     """Log a sheet's rows as typed phrasings. Returns each new sentence's row, and how many were repeats."""
     rows = read_sheet(path, Origin.TAUGHT).rows
     for row in rows:
         row.parsed()
-    fresh = new_rows(rows, ((s.act, s.text) for s in project.sentences() if s.origin is Origin.TAUGHT))
+    fresh = new_rows(
+        rows, ((s.act, s.text) for s in project.sentences() if s.origin is Origin.TAUGHT)
+    )
     lesson = Lesson(project, Generator.of(project, with_model=False), project.versions.current().id)
     turns = lesson.teach([Sentence(row.act, row.text) for row in fresh])
-    return {turn.sentence or 0: row.where for turn, row in zip(turns, fresh, strict=True)}, len(rows) - len(fresh)
+    return {turn.sentence or 0: row.where for turn, row in zip(turns, fresh, strict=True)}, len(
+        rows
+    ) - len(fresh)
 
 
 def require_closed(path: Path) -> None:
@@ -168,7 +190,9 @@ def _sentence(row: Row, number: int = 0) -> Sentence:
     return Sentence(row.act, row.text, row.origin, number, row.vouched)
 
 
-def _values(acts: Iterable[Act], entities: list[dict[str, str]], project: Project | None) -> dict[str, list[str]]:
+def _values(
+    acts: Iterable[Act], entities: list[dict[str, str]], project: Project | None
+) -> dict[str, list[str]]:
     slots = [slot for act in acts for slot in act.slots]
     slots += [Slot.of(*pair) for entity in entities for pair in entity.items()]
     values = defaultdict(list, project.values() if project else {})

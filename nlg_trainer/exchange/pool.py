@@ -17,7 +17,10 @@ MAX_COMBINATIONS = 120
 
 
 def made_up_acts(
-    given: Sequence[Act], entities: Sequence[Mapping[str, str]], values: Mapping[str, Sequence[str]], book: Phrasebook
+    given: Sequence[Act],
+    entities: Sequence[Mapping[str, str]],
+    values: Mapping[str, Sequence[str]],
+    book: Phrasebook,
 ) -> list[Act]:
     """Each given signature with other values; and pairs of them, where a template can be composed."""
     rng = random.Random(0)
@@ -26,7 +29,9 @@ def made_up_acts(
     acts = [act for act in dict.fromkeys(given) if not any(placeholder(s.value) for s in act.slots)]
     pairs = list(_combined(shapes, book))
     rng.shuffle(pairs)
-    sayable = [act for act in pairs[:MAX_COMBINATIONS] if next(book.templates_for(act.signature), None)]
+    sayable = [
+        act for act in pairs[:MAX_COMBINATIONS] if next(book.templates_for(act.signature), None)
+    ]
     for chosen, count in ((shapes, ACTS_PER_TEMPLATE), (sayable, ACTS_PER_COMBINATION)):
         acts += [_filled(shape, table, values, book, rng) for shape in chosen for _ in range(count)]
     return acts
@@ -43,18 +48,28 @@ def _combined(shapes: Sequence[Act], book: Phrasebook) -> Iterator[Act]:
         for a, b in combinations(acts[:40], 2):
             extra = tuple(slot for slot in b.slots if slot.name != subject)
             both = Act(kind, a.slots + extra)
-            if extra and a.signature.slots.isdisjoint(s.name for s in extra) and both.signature not in seen:
+            if (
+                extra
+                and a.signature.slots.isdisjoint(s.name for s in extra)
+                and both.signature not in seen
+            ):
                 seen.add(both.signature)
                 yield both
 
 
 def _filled(
-    shape: Act, table: Sequence[Mapping[str, Slot]], values: Mapping[str, Sequence[str]], book: Phrasebook, rng: random.Random
+    shape: Act,
+    table: Sequence[Mapping[str, Slot]],
+    values: Mapping[str, Sequence[str]],
+    book: Phrasebook,
+    rng: random.Random,
 ) -> Act:
     """An entity's values stay together, and agree with the act's yes and no where some entity does."""
     polar = [slot for slot in shape.slots if slot.kind in (Kind.YES, Kind.NO)]
     sample = rng.sample(table, min(len(table), 200))
-    fitting = [row for row in sample if all(row.get(slot.name, slot) == slot for slot in polar)] or sample
+    fitting = [
+        row for row in sample if all(row.get(slot.name, slot) == slot for slot in polar)
+    ] or sample
     slots: list[Slot] = []
     for slot in shape.slots:
         if slot.kind is Kind.TEXT:
@@ -62,7 +77,9 @@ def _filled(
             choices = [row[slot.name].value for row in fitting[len(earlier) :] if slot.name in row]
             pool = values.get(slot.name) or _stand_ins(slot.name, book)
             choices += rng.sample(pool, min(len(pool), 4))
-            slot = slot._replace(value=next((c for c in choices if c and c not in earlier), choices[-1]))
+            slot = slot._replace(
+                value=next((c for c in choices if c and c not in earlier), choices[-1])
+            )
         slots.append(slot)
     return Act(shape.type, tuple(slots))
 
@@ -72,7 +89,11 @@ def _stand_ins(slot: str, book: Phrasebook) -> list[str]:
     for entry in book.entries:
         for token, following in zip(entry.pattern, entry.pattern[1:], strict=False):
             held = placeholder(token)
-            is_plural = following.isalpha() and english.is_content(following) and english.singular(following)
+            is_plural = (
+                following.isalpha()
+                and english.is_content(following)
+                and english.singular(following)
+            )
             is_subject = token == entry.pattern[0]  # Then the word is a verb: "{name} serves".
             if held and held.slot == slot and is_plural and not is_subject:
                 return [str(number) for number in range(2, 10)]

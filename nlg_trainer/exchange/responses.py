@@ -23,7 +23,9 @@ NO_INFORMATION = "Sorry, I don't have that information."
 
 
 class Responses:
-    def __init__(self, documents: Mapping[str, str], generator: Generator, acts: Iterable[Act] = ()) -> None:
+    def __init__(
+        self, documents: Mapping[str, str], generator: Generator, acts: Iterable[Act] = ()
+    ) -> None:
         self._generator = generator
         self._is_imported = "rasa" in documents
         self._domain = Domain(documents["rasa"]) if self._is_imported else Domain()
@@ -46,7 +48,9 @@ class Responses:
             variant = self._variant(signature)
             fitting = {p: fixed for p in own if (fixed := _for_all_values(p, values))}
             # With no wording that suits every value, an imperfect "a" beats having no response.
-            for pattern in fitting.values() or ([] if signature in self._imported else list(own)[:1]):
+            for pattern in fitting.values() or (
+                [] if signature in self._imported else list(own)[:1]
+            ):
                 self._domain.add(variant.response, _rasa_text(pattern, variant), variant.extras)
             for slot in () if self._is_imported else variant.act.slots:
                 if slot.kind is Kind.TEXT or slot.name in conditions(signature):
@@ -59,11 +63,15 @@ class Responses:
     def answer(self, response: str, slots: Mapping[str, Any], variety: float) -> dict[str, Any]:
         """What Rasa's NLG protocol expects: the text with its slots filled, and any buttons."""
         entries = [e for e in self._domain.responses.get(response) or () if isinstance(e, dict)]
-        matching = [e for e in entries if e.get("condition") and not e.get("channel") and _holds(e, slots)]
+        matching = [
+            e for e in entries if e.get("condition") and not e.get("channel") and _holds(e, slots)
+        ]
         variants = [v for v in self._by_name.get(response, {}).values() if _holds(v.extras, slots)]
         if matching:  # As in Rasa, a variant whose condition holds goes before those with none.
             variants = [variant for variant in variants if variant.extras.get("condition")]
-        for variant in sorted(variants, key=lambda v: (-len(v.extras.get("condition") or ()), -len(v.act.slots))):
+        for variant in sorted(
+            variants, key=lambda v: (-len(v.extras.get("condition") or ()), -len(v.act.slots))
+        ):
             with suppress(UserError):
                 text = self._generator.reply(_filled(variant, slots), variety)
                 return _interpolated(variant.extras, slots) | {"text": text}
@@ -79,11 +87,20 @@ class Responses:
         for facts in signature.entities:
             for name, kind in sorted(facts, key=lambda fact: fact.slot != signature.head):
                 number = 1 + sum(slot.name == name and bool(slot.value) for slot in slots)
-                slots.append(Slot(name, kind, str(Placeholder(name, number)) if kind is Kind.TEXT else ""))
-        spellings = {k: v for variant in self._imported.values() for k, v in variant.spellings.items()}
-        held = [{"type": "slot", "name": spellings.get(s, s), "value": v} for s, v in conditions(signature).items()]
+                slots.append(
+                    Slot(name, kind, str(Placeholder(name, number)) if kind is Kind.TEXT else "")
+                )
+        spellings = {
+            k: v for variant in self._imported.values() for k, v in variant.spellings.items()
+        }
+        held = [
+            {"type": "slot", "name": spellings.get(s, s), "value": v}
+            for s, v in conditions(signature).items()
+        ]
         extras = {"condition": held} if held else {}
-        return Variant(response_name(signature), Act(signature.type, tuple(slots)), "", extras, spellings)
+        return Variant(
+            response_name(signature), Act(signature.type, tuple(slots)), "", extras, spellings
+        )
 
 
 def _rasa_slot(slot: Slot, variant: Variant) -> str:
@@ -93,8 +110,13 @@ def _rasa_slot(slot: Slot, variant: Variant) -> str:
 
 
 def _rasa_text(pattern: Pattern, variant: Variant) -> str:
-    escaped = tuple(t if placeholder(t) else t.replace("{", "{{").replace("}", "}}") for t in pattern)
-    slots = (s._replace(value=f"{{{_rasa_slot(s, variant)}}}") if s.value else s for s in variant.act.slots)
+    escaped = tuple(
+        t if placeholder(t) else t.replace("{", "{{").replace("}", "}}") for t in pattern
+    )
+    slots = (
+        s._replace(value=f"{{{_rasa_slot(s, variant)}}}") if s.value else s
+        for s in variant.act.slots
+    )
     said = realise(escaped, Act(variant.act.type, tuple(slots)))
     return said.text if said else ""
 
@@ -120,7 +142,9 @@ def _for_all_values(pattern: Pattern, values: Mapping[str, Sequence[str]]) -> Pa
 
 def _holds(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> bool:
     wanted = [c for c in entry.get("condition") or () if isinstance(c, dict)]
-    return all(str(slots.get(c.get("name", ""))).lower() == str(c.get("value")).lower() for c in wanted)
+    return all(
+        str(slots.get(c.get("name", ""))).lower() == str(c.get("value")).lower() for c in wanted
+    )
 
 
 def _filled(variant: Variant, slots: Mapping[str, Any]) -> Act:
@@ -139,7 +163,11 @@ def _filled(variant: Variant, slots: Mapping[str, Any]) -> Act:
 def _interpolated(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> dict[str, Any]:
     def fill(node: Any) -> Any:
         if isinstance(node, str):
-            return re.sub(r"\{\{|\}\}|\{([\w-]+)\}", lambda m: str(slots.get(m[1], m[0])) if m[1] else m[0][0], node)
+            return re.sub(
+                r"\{\{|\}\}|\{([\w-]+)\}",
+                lambda m: str(slots.get(m[1], m[0])) if m[1] else m[0][0],
+                node,
+            )
         if isinstance(node, dict):
             return {str(key): fill(value) for key, value in node.items()}
         return [fill(item) for item in node] if isinstance(node, list) else node

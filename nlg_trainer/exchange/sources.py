@@ -30,9 +30,13 @@ def read_sources(
         source.held_out += _references(references)
     if templates_only:
         source.rows = [row for row in source.rows if row.origin is not Origin.CORPUS]
-        source.held_out = [r._replace(text="") if r.split == "valid" else r for r in source.held_out]
+        source.held_out = [
+            r._replace(text="") if r.split == "valid" else r for r in source.held_out
+        ]
         if not source.rows:
-            raise UserError("The source has human sentences but no templates. Leave out --templates-only.")
+            raise UserError(
+                "The source has human sentences but no templates. Leave out --templates-only."
+            )
     return source
 
 
@@ -57,9 +61,15 @@ def _read(path: Path) -> Source:
 
 def _read_sheets(folder: Path) -> Source:
     """A folder like the demo's: `templates`, and perhaps `values` and `references`."""
-    found = {path.stem.lower(): path for path in folder.iterdir() if path.suffix.lower() in tables.SUFFIXES}
+    found = {
+        path.stem.lower(): path
+        for path in folder.iterdir()
+        if path.suffix.lower() in tables.SUFFIXES
+    }
     if "templates" not in found:
-        raise UserError(f"{folder} holds neither train.json nor templates.csv. Choose a corpus folder or a file.")
+        raise UserError(
+            f"{folder} holds neither train.json nor templates.csv. Choose a corpus folder or a file."
+        )
     return read_sources([found["templates"]], found.get("values"), found.get("references"))
 
 
@@ -71,9 +81,16 @@ def _read_project(path: Path) -> Source:
     with Project(path) as project:
         sentences = project.sentences()
         return Source(
-            rows=[Row(f"{path.name}, sentence {s.id}", s.act, s.text, s.origin, s.vouched) for s in sentences],
+            rows=[
+                Row(f"{path.name}, sentence {s.id}", s.act, s.text, s.origin, s.vouched)
+                for s in sentences
+            ],
             held_out=project.held_out("valid") + project.held_out("test"),
-            acts=[t for t, count in project.query("SELECT text, frequency FROM acts") for _ in range(min(count, 1000))],
+            acts=[
+                t
+                for t, count in project.query("SELECT text, frequency FROM acts")
+                for _ in range(min(count, 1000))
+            ],
             keywords=project.keywords,
             spellings=project.spellings,
             documents=project.documents,

@@ -32,7 +32,9 @@ class Experiment(NamedTuple):
 
 def _trained(corpus: Corpus, recipe: Recipe, parent: Generator | None = None) -> Generator:
     with corpus.project(Origin.CORPUS) as project:
-        return finish(updates.train(project, recipe, parent=parent.model if parent else None)).generator
+        return finish(
+            updates.train(project, recipe, parent=parent.model if parent else None)
+        ).generator
 
 
 def _scores(generator: Generator, corpus: Corpus, **labels: object) -> Record:
@@ -58,7 +60,10 @@ def _wen_figure_3(corpora: Path, seed: int) -> Iterator[Run]:
         generator = _trained(corpus.share(share, seed), _paper(model, seed))
         return [_scores(generator, corpus, model=model, share=share)]
 
-    return (Run(f"{m}-{share}", partial(run, m, share)) for m, share in product(WEN_MODELS, (5, 10, 30, 100)))
+    return (
+        Run(f"{m}-{share}", partial(run, m, share))
+        for m, share in product(WEN_MODELS, (5, 10, 30, 100))
+    )
 
 
 def _wen_figure_4(corpora: Path, seed: int) -> Iterator[Run]:
@@ -70,7 +75,9 @@ def _wen_figure_4(corpora: Path, seed: int) -> Iterator[Run]:
     return (Run(model, partial(run, model)) for model in WEN_MODELS)
 
 
-def _adapted(corpora: Path, recipe: Recipe, shares: tuple[int, ...], starts: tuple[bool, ...]) -> Iterator[Record]:
+def _adapted(
+    corpora: Path, recipe: Recipe, shares: tuple[int, ...], starts: tuple[bool, ...]
+) -> Iterator[Record]:
     restaurant, hotel, laptop = (_read(corpora / domain) for domain in DOMAINS)
     parent = _trained(restaurant.pooled(hotel), recipe)
     for adapts, share in product(starts, shares):
@@ -122,11 +129,51 @@ def _policies(corpora: Path, seed: int) -> Iterator[Run]:
 _BOTH = ("bleu", "err")
 _CURVES = ("policy", "set WER", "step")
 EXPERIMENTS = {
-    "riou-table-1": Experiment(Figure("Riou et al. 2017, Table 1", ("model",), "model", _BOTH), _riou_table_1, 5),
-    "riou-figure-2": Experiment(Figure("Riou et al. 2017, Figure 2", _CURVES, "policy", ("bleu",), "cost", "set WER"), _riou_figure_2, 1),
-    "wen-figure-3": Experiment(Figure("Wen et al. 2015, Figure 3", ("model", "share"), "model", _BOTH, "share"), _wen_figure_3, 1),
-    "wen-figure-4": Experiment(Figure("Wen et al. 2015, Figure 4", ("model", "domain"), "model", _BOTH, panels="domain"), _wen_figure_4, 1),
-    "wen-figure-5": Experiment(Figure("Wen et al. 2015, Figure 5", ("model", "start", "share"), "model", _BOTH, "share"), _wen_figure_5, 1),
-    "policies": Experiment(Figure("Policies, with the default recipe", _CURVES, "policy", ("bleu",), "cost", "set WER", log_x=True), _policies, 5),
-    "adaptation": Experiment(Figure("Adapting to laptop, with the default recipe", ("model", "start", "share"), "start", ("bleu",), "share"), _adaptation, 3),
+    "riou-table-1": Experiment(
+        Figure("Riou et al. 2017, Table 1", ("model",), "model", _BOTH), _riou_table_1, 5
+    ),
+    "riou-figure-2": Experiment(
+        Figure("Riou et al. 2017, Figure 2", _CURVES, "policy", ("bleu",), "cost", "set WER"),
+        _riou_figure_2,
+        1,
+    ),
+    "wen-figure-3": Experiment(
+        Figure("Wen et al. 2015, Figure 3", ("model", "share"), "model", _BOTH, "share"),
+        _wen_figure_3,
+        1,
+    ),
+    "wen-figure-4": Experiment(
+        Figure("Wen et al. 2015, Figure 4", ("model", "domain"), "model", _BOTH, panels="domain"),
+        _wen_figure_4,
+        1,
+    ),
+    "wen-figure-5": Experiment(
+        Figure("Wen et al. 2015, Figure 5", ("model", "start", "share"), "model", _BOTH, "share"),
+        _wen_figure_5,
+        1,
+    ),
+    "policies": Experiment(
+        Figure(
+            "Policies, with the default recipe",
+            _CURVES,
+            "policy",
+            ("bleu",),
+            "cost",
+            "set WER",
+            log_x=True,
+        ),
+        _policies,
+        5,
+    ),
+    "adaptation": Experiment(
+        Figure(
+            "Adapting to laptop, with the default recipe",
+            ("model", "start", "share"),
+            "start",
+            ("bleu",),
+            "share",
+        ),
+        _adaptation,
+        3,
+    ),
 }

@@ -35,7 +35,10 @@ class Corpus:
     def read(cls, folder: Path) -> "Corpus":
         if not rnnlg.is_corpus(folder):
             raise UserError(f"{folder} holds no train.json. Fetch a corpus with `corpus download`.")
-        train, valid, test = ([Item(*row[1:]) for row in rnnlg.read_rows(folder / f"{split}.json")] for split in ("train", "valid", "test"))
+        train, valid, test = (
+            [Item(*row[1:]) for row in rnnlg.read_rows(folder / f"{split}.json")]
+            for split in ("train", "valid", "test")
+        )
         return cls(train, valid, test, *rnnlg.read_resources(folder))
 
     @classmethod
@@ -48,7 +51,9 @@ class Corpus:
         if not answers:
             answers, test = test[::2], test[1::2]
         if not (templates and answers and test):
-            raise UserError("A simulation needs templates and held-out references, as the demo has.")
+            raise UserError(
+                "A simulation needs templates and held-out references, as the demo has."
+            )
         return cls(templates + answers, [], test, project.keywords, project.spellings)
 
     def pooled(self, other: "Corpus") -> "Corpus":
@@ -57,7 +62,9 @@ class Corpus:
     def share(self, percent: float, seed: int) -> "Corpus":
         """That much of the training and validation splits."""
         rng = random.Random(seed)
-        train, valid = (rng.sample(s, max(1, round(len(s) * percent / 100))) for s in (self.train, self.valid))
+        train, valid = (
+            rng.sample(s, max(1, round(len(s) * percent / 100))) for s in (self.train, self.valid)
+        )
         return replace(self, train=train, valid=valid)
 
     def resplit(self) -> "Corpus":
@@ -73,9 +80,17 @@ class Corpus:
     @contextmanager
     def project(self, *origins: Origin) -> Iterator[Project]:
         """A scratch project that holds the training split's sentences of these origins."""
-        texts = ((item.act, text, origin) for item in self.train for origin, text in ((Origin.TEMPLATE, item.template), (Origin.CORPUS, item.text)))
+        texts = (
+            (item.act, text, origin)
+            for item in self.train
+            for origin, text in ((Origin.TEMPLATE, item.template), (Origin.CORPUS, item.text))
+        )
         source = Source(
-            rows=[Row("corpus", act, text, origin) for act, text, origin in texts if text and origin in origins],
+            rows=[
+                Row("corpus", act, text, origin)
+                for act, text, origin in texts
+                if text and origin in origins
+            ],
             held_out=_held_out("valid", self.valid),
             acts=[item.act for item in self.train if item.text],
             keywords=self.keywords,

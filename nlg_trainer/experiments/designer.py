@@ -18,7 +18,9 @@ class Mishearing:
 
     def __init__(self, wer: float, sentences: Sequence[str], seed: int) -> None:
         self._wer, self._rng = wer, random.Random(seed)
-        self._words = sorted({w for text in sentences for w in ordinary(text).split() if w.isalpha()})
+        self._words = sorted(
+            {w for text in sentences for w in ordinary(text).split() if w.isalpha()}
+        )
 
     def __call__(self, text: str, act: Act) -> str:
         heard = []

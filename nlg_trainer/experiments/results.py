@@ -47,7 +47,9 @@ def collect(runs: Sequence[Run], folder: Path, announce: Callable[[str], None]) 
                             scratch.write_text(records)
             except filelock.Timeout:
                 continue
-    return [record for run in runs for record in json.loads((folder / f"{run.name}.json").read_text())]
+    return [
+        record for run in runs for record in json.loads((folder / f"{run.name}.json").read_text())
+    ]
 
 
 def averaged(records: Iterable[Record], keys: Sequence[str]) -> list[Record]:
@@ -55,7 +57,8 @@ def averaged(records: Iterable[Record], keys: Sequence[str]) -> list[Record]:
     for record in records:
         groups[tuple(record[key] for key in keys)].append(record)
     return [
-        {k: v if k in keys else round(fmean(r[k] for r in group), 2) for k, v in group[0].items()} | {"seeds": len(group)}
+        {k: v if k in keys else round(fmean(r[k] for r in group), 2) for k, v in group[0].items()}
+        | {"seeds": len(group)}
         for group in groups.values()
     ]
 
@@ -70,20 +73,40 @@ def write(rows: list[Record], figure: Figure, stem: Path) -> None:
 def _draw(rows: list[Record], figure: Figure, path: Path) -> None:
     import matplotlib.figure
 
-    labels = {"bleu": "BLEU", "err": "slot errors (%)", "share": "share of the laptop data (%)", "cost": "cumulative cost"}
-    panels = [(y, panel) for y in figure.ys for panel in dict.fromkeys(r.get(figure.panels) for r in rows)]
-    picture = matplotlib.figure.Figure((min(4.6 * len(panels), 14), 3.8), dpi=90, layout="constrained")
+    labels = {
+        "bleu": "BLEU",
+        "err": "slot errors (%)",
+        "share": "share of the laptop data (%)",
+        "cost": "cumulative cost",
+    }
+    panels = [
+        (y, panel) for y in figure.ys for panel in dict.fromkeys(r.get(figure.panels) for r in rows)
+    ]
+    picture = matplotlib.figure.Figure(
+        (min(4.6 * len(panels), 14), 3.8), dpi=90, layout="constrained"
+    )
     picture.suptitle(figure.title)
-    for axes, (y, panel) in zip(picture.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+    for axes, (y, panel) in zip(
+        picture.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
+    ):
         own = [row for row in rows if row.get(figure.panels) == panel]
         for n, name in enumerate(dict.fromkeys(row[figure.series] for row in own)):
             points = [row for row in own if row[figure.series] == name]
             if figure.x:
-                axes.plot([p[figure.x] for p in points], [p[y] for p in points], marker="os^Dv<>P"[n % 8], label=name)
+                axes.plot(
+                    [p[figure.x] for p in points],
+                    [p[y] for p in points],
+                    marker="os^Dv<>P"[n % 8],
+                    label=name,
+                )
             else:
                 axes.bar_label(axes.bar(n, points[0][y], label=name))
                 axes.set_xticks([])
-        axes.set(ylabel=labels[y], xlabel=labels.get(figure.x, figure.x), title=f"{figure.panels} {panel}" if figure.panels else "")
+        axes.set(
+            ylabel=labels[y],
+            xlabel=labels.get(figure.x, figure.x),
+            title=f"{figure.panels} {panel}" if figure.panels else "",
+        )
         if figure.log_x:
             axes.set_xscale("symlog", linthresh=10)
             axes.set_xlim(left=0)

@@ -12,7 +12,7 @@ from nlg_trainer.generator.recipes import Recipe, RecipeName
 from nlg_trainer.jobs import finish
 from nlg_trainer.language.acts import parse_act
 from nlg_trainer.language.phrasebook import Origin
-from nlg_trainer.project.records import Policy, Request, Settings
+from nlg_trainer.project.records import Policy, Request, Settings, Turn
 from nlg_trainer.teaching import updates
 from nlg_trainer.teaching.lesson import Lesson
 
@@ -62,7 +62,7 @@ def simulate(
     *,
     hearing: Hearing | None = None,
     report: Callable[[float], object] = float,
-    watch: Callable[[Lesson], object] = bool,
+    watch: Callable[[Turn], object] = bool,
 ) -> Iterator[Point]:
     """`watch` is called after each turn. It and `report` may raise to cancel."""
     is_paper, evaluator = setup.recipe is RecipeName.PAPER, corpus.evaluator()
@@ -73,19 +73,33 @@ def simulate(
     random.Random(setup.seed).shuffle(queue)
     with corpus.project(Origin.TEMPLATE) as project:
         block = PAPER_BLOCK if is_paper else 1
-        project.set("settings", Settings(setup.policy, setup.alpha, bandit_every=block, seed=setup.seed))
+        project.set(
+            "settings", Settings(setup.policy, setup.alpha, bandit_every=block, seed=setup.seed)
+        )
         job = updates.train(project, Recipe.named(setup.recipe, seed=setup.seed))
         generator, version = finish(job, lambda _: report(0))
         lesson = Lesson(project, generator, version.id)
         for checkpoint in [0, *setup.checkpoints]:
             while (turn := len(lesson.turns)) < checkpoint:
-                prompt = lesson.show(lesson.draw(queue[turn % len(queue)])) if is_paper else lesson.ask()
-                draft = None if prompt.request is Request.SKIP else designer.answer(parse_act(prompt.act), prompt.request)
-                _ = lesson.answer(draft) if draft and draft.text.strip() else lesson.pass_over(draft=draft)
-                watch(lesson)
+                prompt = (
+                    lesson.show(lesson.draw(queue[turn % len(queue)])) if is_paper else lesson.ask()
+                )
+                draft = (
+                    None
+                    if prompt.request is Request.SKIP
+                    else designer.answer(parse_act(prompt.act), prompt.request)
+                )
+                _ = (
+                    lesson.answer(draft)
+                    if draft and draft.text.strip()
+                    else lesson.pass_over(draft=draft)
+                )
+                watch(lesson.turns[-1])
             done = checkpoint / setup.turns
             if project.revision != version.revision:
-                generator, version = finish(updates.update(project, generator), lambda _: report(done))  # noqa: B023
+                generator, version = finish(
+                    updates.update(project, generator), lambda _: report(done)
+                )
                 lesson.use(generator, version.id)
             scores = finish(evaluator.evaluate(generator), lambda _: report(done)).generator  # noqa: B023
             requests = Counter(turn.prompt.request for turn in lesson.turns)

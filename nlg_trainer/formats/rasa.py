@@ -40,7 +40,9 @@ def read_domain(path: Path) -> Source:
         else:
             source.notes.append(f"{path.name}, {where}: {found} It is exported as it is.")
     if not source.rows:
-        raise UserError(f"{path.name} has no `responses` with text. Choose the file that holds them.")
+        raise UserError(
+            f"{path.name} has no `responses` with text. Choose the file that holds them."
+        )
     source.entities = document.categorical_values()
     return source
 
@@ -50,7 +52,9 @@ class Domain:
 
     def __init__(self, text: str = 'version: "3.1"\n', name: str = "The Rasa file") -> None:
         if len(text) > MAX_YAML_CHARACTERS:
-            raise UserError(f"{name} is over {MAX_YAML_CHARACTERS // 10**6} MB. Split it into smaller files.")
+            raise UserError(
+                f"{name} is over {MAX_YAML_CHARACTERS // 10**6} MB. Split it into smaller files."
+            )
         self._yaml = YAML()
         self._yaml.preserve_quotes, self._yaml.width = True, 4096
         try:
@@ -59,11 +63,17 @@ class Domain:
         except (YAMLError, RecursionError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
             where = f"{name}, line {mark.line + 1}" if mark else name
-            raise UserError(f"{where}: This is not valid YAML ({getattr(error, 'problem', error)}).") from error
+            raise UserError(
+                f"{where}: This is not valid YAML ({getattr(error, 'problem', error)})."
+            ) from error
         if is_too_large:
             raise UserError(f"{name} expands to over {_MAX_NODES:,} items through its aliases.")
-        if not isinstance(self._data, dict) or not isinstance(self._data.get("responses") or {}, dict):
-            raise UserError(f"{name} is not a Rasa domain: it should map `responses` to their variants.")
+        if not isinstance(self._data, dict) or not isinstance(
+            self._data.get("responses") or {}, dict
+        ):
+            raise UserError(
+                f"{name} is not a Rasa domain: it should map `responses` to their variants."
+            )
 
     @property
     def responses(self) -> dict[str, Any]:
@@ -75,7 +85,9 @@ class Domain:
     def entries(self) -> Iterator[tuple[str, Variant | str]]:
         """Where each variant is, and the variant or the reason that it can't be a template."""
         for name, variants in self.responses.items():
-            for number, entry in enumerate(variants if isinstance(variants, list) else [variants], 1):
+            for number, entry in enumerate(
+                variants if isinstance(variants, list) else [variants], 1
+            ):
                 yield f"{name}, variant {number}", _variant(str(name), entry)
 
     def variants(self) -> dict[Signature, Variant]:
@@ -94,7 +106,10 @@ class Domain:
 
     def add(self, response: str, text: str, extras: Mapping[str, Any]) -> None:
         variants = self.responses.setdefault(response, [])
-        if not any(v.get("text") == text and v.get("condition") == extras.get("condition") for v in variants):
+        if not any(
+            v.get("text") == text and v.get("condition") == extras.get("condition")
+            for v in variants
+        ):
             variants.append({"text": DoubleQuotedScalarString(text), **copy.deepcopy(dict(extras))})
 
     def has_default(self, response: str) -> bool:
@@ -136,7 +151,10 @@ def _variant(response: str, entry: object) -> Variant | str:
     if "\n" in text.strip() or re.search(r"\{\{\s*\w+\s*\}\}", text):
         return "The text has line breaks or a name in doubled braces, which a sentence can't keep."
     names = [name for name in _SLOT.findall(text) if name]
-    slots = [Slot(identifier(name), Kind.TEXT, f"{{{identifier(name)}}}") for name in dict.fromkeys(names)]
+    slots = [
+        Slot(identifier(name), Kind.TEXT, f"{{{identifier(name)}}}")
+        for name in dict.fromkeys(names)
+    ]
     for condition in entry.get("condition") or ():
         if not isinstance(condition, dict) or repr(condition.get("value")) not in ("True", "False"):
             return "The variant has a condition that is not true or false."
@@ -146,7 +164,9 @@ def _variant(response: str, entry: object) -> Variant | str:
         act = parse_act(str(Act(identifier(response).removeprefix("utter_"), tuple(slots))))
     except UserError:
         return "The name of the response, or of a slot, has characters that an act can't have."
-    plain = _SLOT.sub(lambda found: f"{{{identifier(found[1])}}}" if found[1] else found[0][0], text)
+    plain = _SLOT.sub(
+        lambda found: f"{{{identifier(found[1])}}}" if found[1] else found[0][0], text
+    )
     extras = {key: value for key, value in entry.items() if key not in ("text", "id")}
     return Variant(response, act, plain.strip(), extras, {identifier(name): name for name in names})
 

@@ -73,7 +73,9 @@ def read_rows(path: Path) -> list[tuple[str, str, str, str]]:
 
 
 def write_rows(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
-    path.write_text(_BANNER + json.dumps(list(rows), indent=1, ensure_ascii=False), encoding="utf-8")
+    path.write_text(
+        _BANNER + json.dumps(list(rows), indent=1, ensure_ascii=False), encoding="utf-8"
+    )
 
 
 def _decoded(path: Path, shape: type[T]) -> T:

@@ -31,7 +31,9 @@ STARTER = [
 def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE) -> Source:
     table = read_table(path, lambda h: bool(_column(h, _ACT_COLUMNS) and _column(h, _TEXT_COLUMNS)))
     if table is None:
-        raise UserError(f"{path.name} has no header row with the columns `act` and `text`. Add one.")
+        raise UserError(
+            f"{path.name} has no header row with the columns `act` and `text`. Add one."
+        )
     act_column, text_column = (_column(table.header, c) for c in (_ACT_COLUMNS, _TEXT_COLUMNS))
     is_e2e = (act_column, text_column) == ("mr", "ref")
     source = Source()
@@ -56,13 +58,17 @@ def read_values(path: Path, slots: Collection[str]) -> list[dict[str, str]]:
     table = read_table(path, lambda header: len(set(header) & set(slots)))
     if table is None:
         wanted = ", ".join(sorted(slots))
-        raise UserError(f"{path.name} has no column named after a slot ({wanted}). Add a header row.")
+        raise UserError(
+            f"{path.name} has no column named after a slot ({wanted}). Add a header row."
+        )
     entities = []
     for number, cells in table.rows:
         if any(cell.strip() for cell in cells[len(table.header) :]):
             raise _too_many_cells(f"{path.name}, row {number}", table)
         named = zip(table.header, cells, strict=False)
-        entities.append({name: cell.strip() for name, cell in named if name in slots and cell.strip()})
+        entities.append(
+            {name: cell.strip() for name, cell in named if name in slots and cell.strip()}
+        )
     return entities
 
 
@@ -84,7 +90,9 @@ def with_placeholders(row: Row) -> str:
     for slot in act.slots:
         number = 1 + sum(earlier.name == slot.name for earlier in slots)
         is_text = slot.kind is Kind.ASKED and slot.name in held
-        slots.append(Slot(slot.name, Kind.TEXT, str(Placeholder(slot.name, number))) if is_text else slot)
+        slots.append(
+            Slot(slot.name, Kind.TEXT, str(Placeholder(slot.name, number))) if is_text else slot
+        )
     return str(Act(act.type, tuple(slots)))
 
 
@@ -96,16 +104,27 @@ def _named(table: Table, cells: list[str], where: str, act: str, text: str) -> d
     """A row's cells by column. A typed row may leave the separators inside its cells unquoted."""
     cells = list(cells)
     i = table.header.index(act)
-    while table.separator and i + 1 < len(cells) and cells[i].count("(") > cells[i].count(")") and len(cells) > len(table.header):
+    while (
+        table.separator
+        and i + 1 < len(cells)
+        and cells[i].count("(") > cells[i].count(")")
+        and len(cells) > len(table.header)
+    ):
         cells[i : i + 2] = [cells[i] + table.separator + cells[i + 1]]
     extra = [cell for cell in cells[len(table.header) :] if cell.strip()]
     if extra and table.separator:
         if table.header[-1] != text or table.separator not in ",;":
             raise _too_many_cells(where, table)
-        cells[len(table.header) - 1 :] = [f"{table.separator} ".join([cells[len(table.header) - 1], *extra])]
-    if any("\n" in cell and "(" in cell.split("\n", 1)[1] and cell.count("\n") > 2 for cell in cells):
+        cells[len(table.header) - 1 :] = [
+            f"{table.separator} ".join([cells[len(table.header) - 1], *extra])
+        ]
+    if any(
+        "\n" in cell and "(" in cell.split("\n", 1)[1] and cell.count("\n") > 2 for cell in cells
+    ):
         raise UserError(f"{where}: A quote is left open, and swallows the rows below. Close it.")
-    return {name: cell.strip() for name, cell in reversed(list(zip(table.header, cells, strict=False)))}
+    return {
+        name: cell.strip() for name, cell in reversed(list(zip(table.header, cells, strict=False)))
+    }
 
 
 def _too_many_cells(where: str, table: Table) -> UserError:

@@ -26,12 +26,14 @@ class Row(NamedTuple):
             if not self.act.strip():
                 raise UserError("There is a sentence but no act. Add the act.")
             if len(self.text) > MAX_SENTENCE_CHARACTERS:
-                raise UserError(f"The sentence is over {MAX_SENTENCE_CHARACTERS:,} characters long. Shorten it.")
+                raise UserError(
+                    f"The sentence is over {MAX_SENTENCE_CHARACTERS:,} characters long. Shorten it."
+                )
             if not self.text.strip():
                 raise UserError("There is an act but no sentence. Add the sentence.")
             return parse_act(self.act)
         except UserError as error:
-            raise UserError(f"{self.where}: {error}") from error
+            raise UserError(f"{self.where}: {error}" if self.where else error) from error
 
 
 class HeldOut(NamedTuple):
@@ -51,7 +53,9 @@ class Source:
     acts: list[str] = field(default_factory=list)  # To ask about. Without any, some are made up.
     keywords: dict[str, list[str]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
-    documents: dict[str, str] = field(default_factory=dict)  # Imported files that an export adds to.
+    documents: dict[str, str] = field(
+        default_factory=dict
+    )  # Imported files that an export adds to.
     rejections: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was read but could not be used, and why.
 
@@ -73,7 +77,9 @@ def check_size(path: Path) -> None:
     except OSError as error:
         raise UserError(f"Can't read {path}: {error.strerror}. Check the name.") from error
     if size > MAX_FILE_BYTES:
-        raise UserError(f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files.")
+        raise UserError(
+            f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files."
+        )
 
 
 def read_text(path: Path) -> str:

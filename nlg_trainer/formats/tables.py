@@ -53,7 +53,9 @@ def read_table(path: Path, fit: Callable[[list[str]], int]) -> Table | None:
     return Table(header, [row for row in body if row[1] != rows[start - 1][1]], separator)
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, workbook: bool = False) -> None:
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], *, workbook: bool = False
+) -> None:
     """No cell becomes a formula: in a CSV, text that starts like one gets an apostrophe first."""
     if workbook or path.suffix.lower() == ".xlsx":
         _write_workbook(path, [header, *rows])
@@ -81,9 +83,13 @@ def _delimited(path: Path, text: str, separator: str, limit: int) -> Cells:
     rows: Cells = []
     try:
         for number, cells in enumerate(islice(reader, limit), 1):
-            rows.append((number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]))
+            rows.append(
+                (number, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells])
+            )
     except csv.Error as error:
-        raise UserError(f"{path.name}, row {len(rows) + 1}: {error}. Look for a quote left open.") from error
+        raise UserError(
+            f"{path.name}, row {len(rows) + 1}: {error}. Look for a quote left open."
+        ) from error
     return rows
 
 
@@ -94,16 +100,22 @@ def _sheets(path: Path) -> Iterator[Callable[[int], Cells]]:
         try:
             book.worksheets[sheet].reset_dimensions()  # type: ignore[attr-defined]
             rows = islice(book.worksheets[sheet].iter_rows(), limit)
-            return [(n, [_cell_text(c) for c in row[:_MAX_COLUMNS]]) for n, row in enumerate(rows, 1)]  # type: ignore[arg-type]
+            return [
+                (n, [_cell_text(c) for c in row[:_MAX_COLUMNS]]) for n, row in enumerate(rows, 1)
+            ]  # type: ignore[arg-type]
         except Exception as error:  # openpyxl passes on whatever its parsers raise.
             raise damaged from error
 
-    damaged = UserError(f"{path.name} is not a readable .xlsx file. Save it again from your spreadsheet.")
+    damaged = UserError(
+        f"{path.name} is not a readable .xlsx file. Save it again from your spreadsheet."
+    )
     try:
         with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > 2 * MAX_FILE_BYTES:
-            raise UserError(f"{path.name} unpacks to over {2 * MAX_FILE_BYTES // 10**6} MB. Split it.")
+            raise UserError(
+                f"{path.name} unpacks to over {2 * MAX_FILE_BYTES // 10**6} MB. Split it."
+            )
         book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
     except UserError:
         raise

@@ -18,7 +18,9 @@ class Dataset:
     def __init__(self, samples: Sequence[Sample], model: Model) -> None:
         index = model.vocabulary.index
         self.samples = [
-            s for s in samples if model.tables.knows(s.signature) and all(p in index for p in s.phrases)
+            s
+            for s in samples
+            if model.tables.knows(s.signature) and all(p in index for p in s.phrases)
         ]
         rows = [[index[phrase] for phrase in sample.phrases] for sample in self.samples]
         self._size = len(index)
@@ -26,7 +28,9 @@ class Dataset:
         self.tokens = padded(rows, extra=1)
         self.lengths = torch.tensor([len(row) + 1 for row in rows])
         self.weights = torch.tensor([sample.weight for sample in self.samples])
-        self.goals = model.tables.goals([s.signature for s in self.samples], [s.voice for s in self.samples])
+        self.goals = model.tables.goals(
+            [s.signature for s in self.samples], [s.voice for s in self.samples]
+        )
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -43,7 +47,9 @@ class Dataset:
     def draws(self, size: int, steps: int, random: torch.Generator) -> Iterator[Batch]:
         """Samples drawn by weight, each batch with a sampled softmax (Jean et al. 2015)."""
         chances = self.weights / self.weights.sum()
-        expected = torch.zeros(self._size).index_add(0, self.tokens.flatten(), chances.repeat_interleave(self.tokens.shape[1]))
+        expected = torch.zeros(self._size).index_add(
+            0, self.tokens.flatten(), chances.repeat_interleave(self.tokens.shape[1])
+        )
         included = -torch.expm1(-size * expected)  # The chance that a batch holds each phrase.
         common = expected.topk(min(ALWAYS_SCORED, self._size)).indices
         included[common] = 1
@@ -54,10 +60,16 @@ class Dataset:
             phrases = torch.cat([common, self.tokens[rows].flatten()]).unique()
             yield self._batch(rows, phrases, -included[phrases].log())
 
-    def _batch(self, rows: Tensor, phrases: Tensor | None = None, offsets: Tensor | None = None) -> Batch:
+    def _batch(
+        self, rows: Tensor, phrases: Tensor | None = None, offsets: Tensor | None = None
+    ) -> Batch:
         phrases = torch.arange(self._size) if phrases is None else phrases
         lengths = self.lengths[rows]
         targets = torch.searchsorted(phrases, self.tokens[rows, : int(lengths.max())].contiguous())
-        positions = (torch.arange(targets.shape[1]) < lengths.unsqueeze(1)).flatten().nonzero()[:, 0]
+        positions = (
+            (torch.arange(targets.shape[1]) < lengths.unsqueeze(1)).flatten().nonzero()[:, 0]
+        )
         offsets = torch.zeros(len(phrases)) if offsets is None else offsets
-        return Batch(self.goals.select(rows), phrases, offsets, targets, lengths, positions).to(self._device)
+        return Batch(self.goals.select(rows), phrases, offsets, targets, lengths, positions).to(
+            self._device
+        )

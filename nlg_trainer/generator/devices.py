@@ -35,7 +35,9 @@ def falling_back(job: Callable[[torch.device], Job[T]], device: torch.device) ->
             return (yield from job(device))
         except RuntimeError as error:  # All of torch's device errors are.
             reason = str(error).partition("\n")[0]
-            log.warning("The %s device failed (%s). Carrying on with the CPU.", device.type.upper(), reason)
+            log.warning(
+                "The %s device failed (%s). Carrying on with the CPU.", device.type.upper(), reason
+            )
     return (yield from job(CPU))
 
 

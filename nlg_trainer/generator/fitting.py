@@ -39,7 +39,11 @@ def fit(
     device: torch.device = CPU,
 ) -> Job[Model]:
     """Train a new model, which starts from what `parent` knows, and return it on the CPU."""
-    samples = mixed_samples(book, wanted, recipe.seed, briefly=briefly) if recipe.truthful else plain_samples(book)
+    samples = (
+        mixed_samples(book, wanted, recipe.seed, briefly=briefly)
+        if recipe.truthful
+        else plain_samples(book)
+    )
     if not samples:
         raise UserError("There is nothing to train on: every sentence is flagged. Mend some first.")
     yield 0.0

@@ -47,7 +47,10 @@ class Generator:
     """
 
     def __init__(
-        self, book: Phrasebook, model: "Model | None" = None, rejected: frozenset[Rejection] = frozenset()
+        self,
+        book: Phrasebook,
+        model: "Model | None" = None,
+        rejected: frozenset[Rejection] = frozenset(),
     ) -> None:
         self.book, self.model, self.rejected = book, model, rejected
         self._ranked: dict[Signature, list[Ranked]] = {}
@@ -70,7 +73,9 @@ class Generator:
         return generator
 
     @classmethod
-    def of(cls, project: Project, version: int | None = None, *, with_model: bool = True) -> "Generator":
+    def of(
+        cls, project: Project, version: int | None = None, *, with_model: bool = True
+    ) -> "Generator":
         language, weights = project.versions.read(version or project.versions.current().id)
         return cls(*storage.unpack(language, weights if with_model else None), project.rejections())
 
@@ -86,12 +91,18 @@ class Generator:
     def reply(self, act: str | Act, variety: float = 0.0) -> str:
         """One utterance. With `variety`, it is one of the best few, and not the one given last time."""
         act = parse_act(act) if isinstance(act, str) else act
-        choices = self.utterances(act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety)
-        chosen = random.choice([c for c in choices if c.pattern != self._last.get(act.signature)] or choices)
+        choices = self.utterances(
+            act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety
+        )
+        chosen = random.choice(
+            [c for c in choices if c.pattern != self._last.get(act.signature)] or choices
+        )
         self._last[act.signature] = chosen.pattern
         return chosen.text
 
-    def generate_many(self, acts: Iterable[str | Act], top: int = 1, variety: float = 0.0) -> list[list[str]]:
+    def generate_many(
+        self, acts: Iterable[str | Act], top: int = 1, variety: float = 0.0
+    ) -> list[list[str]]:
         """As `generate` for each act, but faster."""
         parsed = [parse_act(act) if isinstance(act, str) else act for act in acts]
         return [self.generate(act, top, variety) for act in self.prepared(parsed)]
@@ -147,7 +158,9 @@ class Generator:
         front = [by_phrases[phrases] for phrases in pinned if phrases in by_phrases]
         others = [c for c in ranked if c.phrases not in pinned]
         rivals = [] if fresh else others[: 3 - len(front)]
-        return (sorted(front + rivals, key=lambda c: -c.score) if rivals else front) + others[len(rivals) :]
+        return (sorted(front + rivals, key=lambda c: -c.score) if rivals else front) + others[
+            len(rivals) :
+        ]
 
     def _candidates(self, signature: Signature, variety: float) -> Iterator[tuple[Pattern, Ranked]]:
         ranked = self.prepare([signature])[signature]
@@ -166,14 +179,21 @@ class Generator:
         for entry in self.book.sentences_for(signature):
             if entry.phrases == candidate.phrases:
                 return entry.pattern
-        return joined(candidate.phrases) if self.book.is_true(candidate.phrases, signature) else None
+        return (
+            joined(candidate.phrases) if self.book.is_true(candidate.phrases, signature) else None
+        )
 
     def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
-        own = [e.pattern for e in self.book.sentences_for(signature) if e.origin is not Origin.TEMPLATE]
+        own = [
+            e.pattern for e in self.book.sentences_for(signature) if e.origin is not Origin.TEMPLATE
+        ]
         return chain(reversed(own), self.book.templates_for(signature))
 
     def _said(
-        self, act: Act, patterns: Iterable[tuple[Pattern, Ranked | None]], unlike: Sequence[Utterance] = ()
+        self,
+        act: Act,
+        patterns: Iterable[tuple[Pattern, Ranked | None]],
+        unlike: Sequence[Utterance] = (),
     ) -> Iterator[Utterance]:
         seen = {_wording(utterance.text) for utterance in unlike}
         for pattern, candidate in patterns:

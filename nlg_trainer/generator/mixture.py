@@ -26,7 +26,9 @@ def plain_samples(book: Phrasebook) -> list[Sample]:
     return [Sample(entry.signature, entry.phrases) for entry in entries]
 
 
-def mixed_samples(book: Phrasebook, wanted: Sequence[Signature], seed: int, *, briefly: bool = False) -> list[Sample]:
+def mixed_samples(
+    book: Phrasebook, wanted: Sequence[Signature], seed: int, *, briefly: bool = False
+) -> list[Sample]:
     """Phrasings outweigh templates, and a voice symbol tells the two apart.
 
     `wanted` holds the signatures of the project's acts; those with no sentence get a composed one.
@@ -35,9 +37,14 @@ def mixed_samples(book: Phrasebook, wanted: Sequence[Signature], seed: int, *, b
     phrasings = [entry for entry in book.entries if entry.origin is not Origin.TEMPLATE]
     phrasings = phrasings[-MAX_PHRASINGS_IN_A_FINE_TUNE:] if briefly else phrasings
     is_few = len(phrasings) <= FEW
-    samples = list(_stretched(phrasings, book, rng) if is_few and phrasings else _weighted(phrasings))
+    samples = list(
+        _stretched(phrasings, book, rng) if is_few and phrasings else _weighted(phrasings)
+    )
     templates = _templates(book, wanted, rng)
-    share, total = TEMPLATE_SHARE if is_few else TEMPLATE_SHARE_WITH_MANY, sum(s.weight for s in samples)
+    share, total = (
+        TEMPLATE_SHARE if is_few else TEMPLATE_SHARE_WITH_MANY,
+        sum(s.weight for s in samples),
+    )
     each = total * share / (1 - share) / max(len(templates), 1) or 1.0
     return samples + [template._replace(weight=each) for template in templates]
 
@@ -47,7 +54,12 @@ def _weighted(phrasings: list[Entry]) -> Iterator[Sample]:
     taught = sum(entry.origin is Origin.TAUGHT for entry in phrasings)
     boost = min(max(0.25 * len(phrasings) / max(taught, 1), 1.0), 20.0)
     for entry in phrasings:
-        yield Sample(entry.signature, entry.phrases, DESIGNER_VOICE, boost if entry.origin is Origin.TAUGHT else 1.0)
+        yield Sample(
+            entry.signature,
+            entry.phrases,
+            DESIGNER_VOICE,
+            boost if entry.origin is Origin.TAUGHT else 1.0,
+        )
 
 
 def _stretched(phrasings: list[Entry], book: Phrasebook, rng: random.Random) -> Iterator[Sample]:
@@ -60,14 +72,22 @@ def _stretched(phrasings: list[Entry], book: Phrasebook, rng: random.Random) -> 
         yield sample._replace(weight=weight)
         shortened, swapped = variations.shortened(entry), variations.swapped(entry, swaps)
         for derived, share in ((shortened, SHORTENED_WEIGHT), (swapped, swapped_weight)):
-            yield from (Sample(*pair, DESIGNER_VOICE, weight * share / len(derived)) for pair in derived)
+            yield from (
+                Sample(*pair, DESIGNER_VOICE, weight * share / len(derived)) for pair in derived
+            )
 
 
 def _templates(book: Phrasebook, wanted: Sequence[Signature], rng: random.Random) -> list[Sample]:
-    pairs = list({(e.signature, e.phrases): None for e in book.entries if e.origin is Origin.TEMPLATE})
+    pairs = list(
+        {(e.signature, e.phrases): None for e in book.entries if e.origin is Origin.TEMPLATE}
+    )
     if len(pairs) > MAX_TEMPLATES:  # Keep a use of every phrase in every act type, then any others.
         rng.shuffle(pairs)
-        uses = {(signature.type, p): (signature, phrases) for signature, phrases in pairs for p in phrases}
+        uses = {
+            (signature.type, p): (signature, phrases)
+            for signature, phrases in pairs
+            for p in phrases
+        }
         pairs = list(dict.fromkeys([*uses.values(), *pairs[:MAX_TEMPLATES]]))
     bare = [signature for signature in wanted if not book.sentences_for(signature)]
     for signature in rng.sample(bare, min(len(bare), MAX_COMPOSED)):

@@ -38,10 +38,14 @@ class Model(nn.Module):
         # For each feature: its part of a phrase as input, as output, and of the output bias.
         self._sizes = [recipe.hidden, self.network.outputs, 1]
         for weights in () if recipe.truthful else self.network.parameters():
-            if weights.dim() > 1:  # Under plain SGD, attention is slow to start from smaller weights.
+            if (
+                weights.dim() > 1
+            ):  # Under plain SGD, attention is slow to start from smaller weights.
                 nn.init.uniform_(weights, -PAPER_SCALE, PAPER_SCALE)
         scale = 0.03 if recipe.truthful else PAPER_SCALE / 3**0.5
-        self.features = nn.Parameter(scale * torch.randn(len(vocabulary.features) + 1, sum(self._sizes)))
+        self.features = nn.Parameter(
+            scale * torch.randn(len(vocabulary.features) + 1, sum(self._sizes))
+        )
         self.dropout = nn.Dropout(recipe.dropout)
 
     @property
@@ -62,7 +66,9 @@ class Model(nn.Module):
         said = tables.says[batch.phrases][previous].cumsum(1)  # (batch, time, facts)
         owed = tables.tally(batch.goals.facts).unsqueeze(1) - said
         words = self.dropout(F.embedding(previous, inputs))
-        hidden, remaining = self.network.unroll(words, tables.owed_symbols(owed), tables.acts(batch.goals))
+        hidden, remaining = self.network.unroll(
+            words, tables.owed_symbols(owed), tables.acts(batch.goals)
+        )
         hidden = self.dropout(hidden.flatten(0, 1).index_select(0, batch.positions))
         logits = torch.addmm(bias + batch.offsets, hidden, outputs.T)  # (tokens, columns)
         rows = batch.positions // time
@@ -71,7 +77,9 @@ class Model(nn.Module):
             unlicensed = ~tables.licensed[:, batch.phrases][batch.goals.types[rows]]
             forbidden = tables.forbidden(owed, tables.needs[:, batch.phrases]) | unlicensed
             logits = logits + FORBIDDEN * forbidden
-        surprise = F.cross_entropy(logits, batch.targets.flatten()[batch.positions], reduction="none")
+        surprise = F.cross_entropy(
+            logits, batch.targets.flatten()[batch.positions], reduction="none"
+        )
         costs = surprise.new_zeros(size).index_add(0, rows, surprise)
         return costs if remaining is None else costs + gate_penalty(remaining, batch.lengths)
 
@@ -81,7 +89,9 @@ class Model(nn.Module):
         for own, old in zip(self.network.parameters(), parent.network.parameters(), strict=True):
             own[tuple(slice(size) for size in old.shape)] = old
         theirs = parent.vocabulary.features
-        shared = [(i + 1, theirs[key] + 1) for key, i in self.vocabulary.features.items() if key in theirs]
+        shared = [
+            (i + 1, theirs[key] + 1) for key, i in self.vocabulary.features.items() if key in theirs
+        ]
         own_rows, old_rows = map(list, zip(*shared, strict=True))
         self.features[own_rows] = parent.features[old_rows].to(self.device)
 

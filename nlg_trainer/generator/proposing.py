@@ -8,12 +8,12 @@ import torch
 
 from nlg_trainer.generator.batches import Dataset
 from nlg_trainer.generator.devices import CPU, choose_device, falling_back
-from nlg_trainer.generator.recipes import Device
-from nlg_trainer.jobs import Job, finish
 from nlg_trainer.generator.model import Model
 from nlg_trainer.generator.ranking import UNLIKELY, Ranked, by_consensus, paper_score
+from nlg_trainer.generator.recipes import Device
 from nlg_trainer.generator.search import Found, Search
 from nlg_trainer.generator.vocabulary import DESIGNER_VOICE, TEMPLATE_VOICE, Sample
+from nlg_trainer.jobs import Job, finish
 from nlg_trainer.language.acts import Signature
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.language.phrases import joined
@@ -24,7 +24,9 @@ BEAMS, SAMPLES = 24, 24
 PAPER_SAMPLES = 20
 OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
 ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 12, 256
-WORTH_A_GPU = 256  # Signatures. For fewer, starting the GPU and launching kernels is the whole cost.
+WORTH_A_GPU = (
+    256  # Signatures. For fewer, starting the GPU and launching kernels is the whole cost.
+)
 
 
 class Proposer:
@@ -40,9 +42,15 @@ class Proposer:
         # Sorted, the acts of a batch share most of their phrases.
         known = sorted(signature for signature in signatures if self.model.tables.knows(signature))
         is_small = self.device is Device.AUTO and len(known) < WORTH_A_GPU
-        return finish(falling_back(partial(self._propose, known), CPU if is_small else choose_device(self.device)))
+        return finish(
+            falling_back(
+                partial(self._propose, known), CPU if is_small else choose_device(self.device)
+            )
+        )
 
-    def _propose(self, signatures: list[Signature], device: torch.device) -> Job[dict[Signature, list[Ranked]]]:
+    def _propose(
+        self, signatures: list[Signature], device: torch.device
+    ) -> Job[dict[Signature, list[Ranked]]]:
         search = self._search if device == CPU else Search(copy.deepcopy(self.model).to(device))
         size = ACTS_AT_ONCE_ON_CPU if device == CPU else ACTS_AT_ONCE_ON_GPU
         ranked: dict[Signature, list[Ranked]] = {}
@@ -60,13 +68,19 @@ class Proposer:
     @torch.inference_mode()
     def rerank(self, signature: Signature, found: Found) -> list[Ranked]:
         """The papers' reranking, with the cost taken per token so that it does not favour silence."""
-        samples = [Sample(signature, phrases) for phrases in dict.fromkeys(found.samples) if phrases]
+        samples = [
+            Sample(signature, phrases) for phrases in dict.fromkeys(found.samples) if phrases
+        ]
         samples.sort(key=lambda sample: len(sample.phrases))
         ranked = []
         for batch in Dataset(samples, self.model).by_length(len(samples)) if samples else ():
-            for sample, cost in zip(samples, (self.model.costs(batch) / batch.lengths).tolist(), strict=True):
+            for sample, cost in zip(
+                samples, (self.model.costs(batch) / batch.lengths).tolist(), strict=True
+            ):
                 errors, slots = slot_errors(joined(sample.phrases), signature, self._book.keywords)
-                ranked.append(Ranked(sample.phrases, paper_score(cost, errors / max(slots, 1)), 0.0))
+                ranked.append(
+                    Ranked(sample.phrases, paper_score(cost, errors / max(slots, 1)), 0.0)
+                )
         return sorted(ranked, key=lambda candidate: -candidate.score)
 
     def _by_consensus(self, signature: Signature, found: Found) -> list[Ranked]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nlg_trainer.language.phrases import Phrases, joined
-from nlg_trainer.metrics.bleu import ngrams
 from nlg_trainer.language.usage import Gram, Usage
+from nlg_trainer.metrics.bleu import ngrams
 
 LAMBDA = 10  # Riou et al. 2017, eq. 12.
 
@@ -40,7 +40,10 @@ def paper_score(cost: float, slot_error_rate: float) -> float:
 
 
 def by_consensus(
-    candidates: dict[Phrases, float], samples: Sequence[Phrases], own: Sequence[Phrases], usage: Usage
+    candidates: dict[Phrases, float],
+    samples: Sequence[Phrases],
+    own: Sequence[Phrases],
+    usage: Usage,
 ) -> list[Ranked]:
     """Minimum Bayes risk: prefer the wording that the designer would most likely have used too.
 
@@ -49,14 +52,19 @@ def by_consensus(
     """
     runs = {phrases: usage.grams(phrases) for phrases in {*candidates, *samples, *own}}
     index: dict[Gram, int] = {}
-    held = {p: [index.setdefault(gram, len(index)) for gram in dict.fromkeys(runs[p])] for p in candidates}
+    held = {
+        p: [index.setdefault(gram, len(index)) for gram in dict.fromkeys(runs[p])]
+        for p in candidates
+    }
 
     def shares(sentences: Sequence[Phrases]) -> np.ndarray:
         counts = Counter(chain.from_iterable(set(runs[phrases]) for phrases in sentences))
         return np.array([counts.get(gram, 0) for gram in index]) / max(len(sentences), 1)
 
     share = (len(own) * shares(own) + SAMPLES_WORTH * shares(samples)) / (len(own) + SAMPLES_WORTH)
-    seen = np.array([usage.in_phrasings.get(g, 0) + TEMPLATE_USES * (g in usage.in_templates) for g in index])
+    seen = np.array(
+        [usage.in_phrasings.get(g, 0) + TEMPLATE_USES * (g in usage.in_templates) for g in index]
+    )
     recurring = share * (seen + UNSEEN_USES) / (seen + UNSEEN_USES + DISCOUNT)
     listeners = LISTENERS + LISTENERS_PER_PHRASING * len(own)
     is_right = 1 - (1 - recurring) ** listeners
@@ -68,16 +76,26 @@ def by_consensus(
     for phrases, log_probability in candidates.items():
         size = max(len(runs[phrases]), 1)
         score = (worth[held[phrases]].sum() - break_even * size) / 4 + LIKELIHOOD * log_probability
-        score -= TOO_SHORT / (1 + len(own) / 10) * max(usual - size, 0) / 4  # Each word starts four runs.
+        score -= (
+            TOO_SHORT / (1 + len(own) / 10) * max(usual - size, 0) / 4
+        )  # Each word starts four runs.
         ranked.append(Ranked(phrases, float(score), float(share[held[phrases]].sum() / size)))
     return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
 def diversified(ranked: Sequence[Ranked], variety: float) -> list[Ranked]:
     """Move down the candidates that mostly repeat an earlier one. `variety` is from 0 to 1."""
-    rest, chosen, used = {c: set(ngrams(joined(c.phrases))) for c in ranked}, list[Ranked](), set[Gram]()
+    rest, chosen, used = (
+        {c: set(ngrams(joined(c.phrases))) for c in ranked},
+        list[Ranked](),
+        set[Gram](),
+    )
     while rest:
-        best = max(rest, key=lambda c: c.score - variety * _repetition(rest[c], used)) if chosen else ranked[0]
+        best = (
+            max(rest, key=lambda c: c.score - variety * _repetition(rest[c], used))
+            if chosen
+            else ranked[0]
+        )
         chosen.append(best)
         used |= rest.pop(best)
     return chosen

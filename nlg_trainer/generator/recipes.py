@@ -37,7 +37,9 @@ class Recipe:
     seed: int = 0
 
     @classmethod
-    def named(cls, name: RecipeName, architecture: Architecture | None = None, seed: int = 0) -> "Recipe":
+    def named(
+        cls, name: RecipeName, architecture: Architecture | None = None, seed: int = 0
+    ) -> "Recipe":
         if name is RecipeName.DEFAULT:
             return cls(architecture or Architecture.TALLY_LSTM, seed=seed)
         return cls(

@@ -37,7 +37,15 @@ class Search:
         self.model = model
 
     @torch.inference_mode()
-    def run(self, signatures: Sequence[Signature], voice: str, *, beams: int, samples: int, seed: int = 0) -> list[Found]:
+    def run(
+        self,
+        signatures: Sequence[Signature],
+        voice: str,
+        *,
+        beams: int,
+        samples: int,
+        seed: int = 0,
+    ) -> list[Found]:
         """For each signature, up to twice `beams` of the likeliest sentences, and random ones."""
         model, acts, width = self.model, len(signatures), beams + samples
         tables, device = model.tables, model.device
@@ -48,7 +56,9 @@ class Search:
         unlicensed = ~tables.licensed[goals.types][:, columns].unsqueeze(1)  # (acts, 1, columns)
         following, opening = self._neighbour_costs(goals, columns)
         # The same noise for every act, so that an act's result does not depend on its batch.
-        noise = torch.rand(MAX_PHRASES, 1, samples, 1, generator=torch.Generator().manual_seed(seed)).to(device)
+        noise = torch.rand(
+            MAX_PHRASES, 1, samples, 1, generator=torch.Generator().manual_seed(seed)
+        ).to(device)
 
         rows = torch.arange(acts, device=device).repeat_interleave(width)
         state = tuple(tensor[rows] for tensor in model.network.start(tables.acts(goals)))
@@ -91,12 +101,18 @@ class Search:
                 break
 
         top, which = torch.cat(endings, 1).topk(2 * beams)
-        ended = torch.cat(histories, 1).gather(1, which.unsqueeze(-1).expand(-1, -1, MAX_PHRASES + 1))
+        ended = torch.cat(histories, 1).gather(
+            1, which.unsqueeze(-1).expand(-1, -1, MAX_PHRASES + 1)
+        )
         sampled = history.view(acts, width, -1)[:, beams:]
         sentences = self._sentences(columns[torch.cat([ended, sampled], 1)[:, :, 1 : t + 2]])
         return [
             Found(
-                [Hypothesis(*pair) for pair in zip(own, best, strict=False) if pair[1] > FORBIDDEN / 2],
+                [
+                    Hypothesis(*pair)
+                    for pair in zip(own, best, strict=False)
+                    if pair[1] > FORBIDDEN / 2
+                ],
                 own[2 * beams :],
             )
             for own, best in zip(sentences, top.tolist(), strict=True)
@@ -134,19 +150,30 @@ class Search:
         firsts = {edge: i for i, edge in enumerate(dict.fromkeys(edges))}
         lasts = {word: i for i, word in enumerate(dict.fromkeys(tails))}
         seen = vocabulary.neighbours
-        factual = {tail for tail, phrase in zip(tails, vocabulary.phrases, strict=True) if phrase.facts}
+        factual = {
+            tail for tail, phrase in zip(tails, vocabulary.phrases, strict=True) if phrase.facts
+        }
         closing = {w for w in factual if not seen.get(w, set()).isdisjoint((".", "?", "and"))}
-        continuing = {e for w in closing for e in seen[w] if e in english.LINKS | english.PREPOSITIONS}
+        continuing = {
+            e for w in closing for e in seen[w] if e in english.LINKS | english.PREPOSITIONS
+        }
         costs = torch.full((len(lasts), len(firsts)), FORBIDDEN)
         rows = torch.tensor([lasts[word] for word in closing], dtype=torch.long)
         costs[rows.unsqueeze(1), [firsts[edge] for edge in continuing]] = NEW_NEIGHBOUR
-        met = [(lasts[word], firsts[edge]) for word, following in seen.items() for edge in following]
+        met = [
+            (lasts[word], firsts[edge]) for word, following in seen.items() for edge in following
+        ]
         costs[tuple(torch.tensor(met).T)] = 0
         first_ids = torch.tensor([firsts[edge] for edge in edges])
         openers = torch.full((len(vocabulary.openers), len(firsts)), FORBIDDEN)
         for kind, ids in vocabulary.openers.items():
             openers[self.model.tables.types[kind], first_ids[ids]] = 0
-        tensors = (costs, torch.tensor([lasts[word] for word in tails]), first_ids, openers[:, first_ids])
+        tensors = (
+            costs,
+            torch.tensor([lasts[word] for word in tails]),
+            first_ids,
+            openers[:, first_ids],
+        )
         return [tensor.to(self.model.device) for tensor in tensors]
 
 
@@ -155,5 +182,8 @@ def _is_finished(endings: list[Tensor], scores: Tensor, has_ended: Tensor) -> bo
     beams = scores.shape[1]
     if beams:
         worst_kept = torch.cat(endings, 1).topk(2 * beams).values[:, -1].clamp(min=-60)
-        return bool((scores.amax(1) < worst_kept).all() & ((~has_ended).float().sum() <= 0.02 * has_ended.numel()))
+        return bool(
+            (scores.amax(1) < worst_kept).all()
+            & ((~has_ended).float().sum() <= 0.02 * has_ended.numel())
+        )
     return bool(has_ended.all())

@@ -23,7 +23,9 @@ _MAX_HIDDEN = 2048
 
 class DamagedModelError(UserError):
     def __init__(self) -> None:
-        super().__init__("The saved model is damaged. Run `train`, or open the window, to rebuild it.")
+        super().__init__(
+            "The saved model is damaged. Run `train`, or open the window, to rebuild it."
+        )
 
 
 class _Language(msgspec.Struct):
@@ -78,7 +80,13 @@ def unpack(language: bytes, weights: bytes | None) -> tuple[Phrasebook, "Model |
     stored = _decoded(language)
     try:
         entries = tuple(
-            Entry(i, origin, stored.signatures[s], pattern, tuple([stored.phrases[p] for p in phrases]))
+            Entry(
+                i,
+                origin,
+                stored.signatures[s],
+                pattern,
+                tuple([stored.phrases[p] for p in phrases]),
+            )
             for i, origin, s, pattern, phrases in stored.entries
         )
     except IndexError as error:

@@ -62,7 +62,9 @@ class Tables(nn.Module):
         for kind, ids in vocabulary.licensed.items():
             licensed[self.types[kind], ids] = True
         buffers = {
-            "bags": padded([[vocabulary.features[key] + 1 for key in bag] for bag in vocabulary.bags]),
+            "bags": padded(
+                [[vocabulary.features[key] + 1 for key in bag] for bag in vocabulary.bags]
+            ),
             "says": says,
             "needs": torch.cat([says > level for level in range(self._levels)], -1).T.float(),
             "slot_symbols": symbols[:, 0] + symbols[:, 1],
@@ -79,12 +81,16 @@ class Tables(nn.Module):
         types = [self._symbols[f"type:{signature.type}"] for signature in signatures]
         return Goals(
             torch.tensor([self.types[signature.type] for signature in signatures]),
-            torch.tensor([(t, self._symbols.get(v, t)) for t, v in zip(types, voices, strict=True)]),
+            torch.tensor(
+                [(t, self._symbols.get(v, t)) for t, v in zip(types, voices, strict=True)]
+            ),
             padded([self._fact_ids(owed_facts(s, self._lexicon)) for s in signatures]),
         )
 
     def acts(self, goals: Goals) -> Acts:
-        kind = self.says.new_zeros(len(goals.types), len(self._symbols)).scatter_(1, goals.symbols, 1)
+        kind = self.says.new_zeros(len(goals.types), len(self._symbols)).scatter_(
+            1, goals.symbols, 1
+        )
         pairs = self.pair_symbols[goals.facts].sum(1)
         return Acts(kind, self.slot_symbols[goals.facts], pairs, goals.facts > 0)
 

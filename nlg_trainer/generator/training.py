@@ -33,10 +33,14 @@ def fit_for(steps: int, model: Model, data: Dataset, rate: float) -> Job[None]:
 def fit_until_stale(model: Model, training: Dataset, held_out: Dataset) -> Job[None]:
     """The papers' way: SGD with l2, stopped early, keeping the best epoch."""
     recipe = model.recipe
-    optimiser = torch.optim.SGD(model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay)
+    optimiser = torch.optim.SGD(
+        model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay
+    )
     random = torch.Generator().manual_seed(recipe.seed)
     best, best_weights, halvings = math.inf, model.state_dict(), 0
-    epochs = MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * recipe.batch // len(training)
+    epochs = (
+        MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * recipe.batch // len(training)
+    )
     for epoch in range(min(epochs, MAX_EPOCHS)):
         for batch in training.epoch(recipe.batch, random):
             _descend(model, optimiser, batch)

@@ -41,7 +41,9 @@ class Vocabulary:
     shares_features: bool  # Whether a phrase is known by its words and facts too.
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], lexicon: Lexicon, symbols: Iterable[str], *, truthful: bool) -> "Vocabulary":
+    def of(
+        cls, samples: Sequence[Sample], lexicon: Lexicon, symbols: Iterable[str], *, truthful: bool
+    ) -> "Vocabulary":
         index = {EDGE: 0}
         seen: defaultdict[str, set[int]] = defaultdict(set)
         openers: defaultdict[str, set[int]] = defaultdict(set)
@@ -95,7 +97,9 @@ def fact_symbols(fact: Fact) -> tuple[str, str, str]:
 def first_edge(phrase: Phrase) -> str:
     """What must have been seen after the previous word: a bare value has no role but its place."""
     is_bare = phrase.facts and not any(english.is_content(word.lower()) for word in phrase.words)
-    return " ".join(phrase.words if is_bare and placeholder(phrase.words[0]) else phrase.words[:1]).lower() + "!" * bool(is_bare and placeholder(phrase.words[0]))
+    return " ".join(
+        phrase.words if is_bare and placeholder(phrase.words[0]) else phrase.words[:1]
+    ).lower() + "!" * bool(is_bare and placeholder(phrase.words[0]))
 
 
 def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:
@@ -103,7 +107,9 @@ def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:
     if not phrase.facts:
         return phrase.words[0] in _ANYWHERE
     has_subject = any(fact.slot in lexicon.subjects.values() for fact in phrase.facts)
-    is_personal = not english.PERSONS.isdisjoint(phrase.words) and phrase.facts[0].kind is not Kind.DONTCARE
+    is_personal = (
+        not english.PERSONS.isdisjoint(phrase.words) and phrase.facts[0].kind is not Kind.DONTCARE
+    )
     return not (phrase.local or is_personal or (has_subject and len(phrase.words) > 1))
 
 

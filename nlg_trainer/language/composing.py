@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Fact, Kind, Signature
-from nlg_trainer.language.editing import clause_around, coordinated, listed, starts_with_verb, without
+from nlg_trainer.language.editing import (
+    clause_around,
+    coordinated,
+    listed,
+    starts_with_verb,
+    without,
+)
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.patterns import Placeholder, placeholder
 from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, plain_words
@@ -58,7 +64,9 @@ class Composer:
         texts = [f.slot for f in signature.facts if f.kind is Kind.TEXT]
         default = texts[0] if len(texts) == 1 and len(signature.facts) > 1 else None
         slot = self._lexicon.subjects.get(signature.type, default)
-        return Fact(slot, Kind.TEXT) if slot in texts and slot not in self._lexicon.numeric else None
+        return (
+            Fact(slot, Kind.TEXT) if slot in texts and slot not in self._lexicon.numeric else None
+        )
 
     def _pieces(self, kind: str, wanted: frozenset[Fact]) -> list[Phrases]:
         """Sentences of the act's type, cut down to wanted facts; the fullest first."""
@@ -67,11 +75,15 @@ class Composer:
         chosen = closest[: _TRIES // 4]
         for fact in sorted(wanted):  # Also the plainest sentences for each single fact.
             chosen += sorted((facts for facts in closest if fact in facts), key=len)[:3]
-        cut = (without(sentence, facts - wanted) for facts in chosen for sentence in known[facts][:2])
+        cut = (
+            without(sentence, facts - wanted) for facts in chosen for sentence in known[facts][:2]
+        )
         pieces = [piece for piece in dict.fromkeys(cut) if piece and wanted & set(facts_in(piece))]
         return sorted(pieces, key=lambda piece: -len(facts_in(piece)))[:_TRIES]
 
-    def _completed(self, sentence: Phrases, signature: Signature, pieces: list[Phrases]) -> Phrases | None:
+    def _completed(
+        self, sentence: Phrases, signature: Signature, pieces: list[Phrases]
+    ) -> Phrases | None:
         """Add the facts that are still missing, each in the way that keeps it in the act's scope."""
         subject = self._lexicon.subjects.get(signature.type)
         restricts = signature.type in self._lexicon.frames or subject in self._lexicon.numeric
@@ -79,14 +91,18 @@ class Composer:
             said = facts_in(sentence)
             if fact in said:
                 continue
-            separate = [p for p in pieces if fact in facts_in(p) and not set(facts_in(p)) & set(said)]
+            separate = [
+                p for p in pieces if fact in facts_in(p) and not set(facts_in(p)) & set(said)
+            ]
             predicates = [c for c in self._clauses(fact) if starts_with_verb(c)]
             if restricts and sentence and predicates:
                 is_plural = subject is None or subject in self._lexicon.numeric
                 sentence = _with_relative(sentence, predicates[0], plural=is_plural)
             elif separate and not restricts:
                 sentence += separate[0]
-            elif self._subject(signature) in said and not restricts and (about := self._about(fact)):
+            elif (
+                self._subject(signature) in said and not restricts and (about := self._about(fact))
+            ):
                 sentence += about
             elif fact.kind in _STOCK and self._lexicon.keywords.get(fact.slot):
                 words = _STOCK[fact.kind].format(self._lexicon.names[fact.slot]).lower().split()
@@ -128,7 +144,9 @@ class Composer:
                 return
             predicates = [clause for (clause,) in clauses if starts_with_verb(clause)]
             sentence += plain_words((str(Placeholder(head.slot)),))
-            sentence += listed(predicates) + plain_words((".",)) if predicates else plain_words((":",))
+            sentence += (
+                listed(predicates) + plain_words((".",)) if predicates else plain_words((":",))
+            )
             for (clause,) in clauses:
                 sentence += () if clause in predicates else clause + plain_words((".",))
         yield sentence
@@ -147,5 +165,14 @@ def _with_relative(sentence: Phrases, predicate: Phrases, *, plural: bool) -> Ph
     verb = verb_for_plural(phrase.words[0]) if plural else phrase.words[0]
     has_relative = any(p.words[0] in english.RELATIVES for p in sentence)
     link = plain_words(("and", "that") if has_relative else ("that",))
-    end = next(i for i, p in enumerate(sentence) if p.words[-1] in english.FULL_STOPS and facts_in(sentence[: i + 1]) == facts_in(sentence))
-    return (*sentence[:end], *link, phrase._replace(words=(verb, *phrase.words[1:])), *sentence[end:])
+    end = next(
+        i
+        for i, p in enumerate(sentence)
+        if p.words[-1] in english.FULL_STOPS and facts_in(sentence[: i + 1]) == facts_in(sentence)
+    )
+    return (
+        *sentence[:end],
+        *link,
+        phrase._replace(words=(verb, *phrase.words[1:])),
+        *sentence[end:],
+    )

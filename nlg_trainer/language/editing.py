@@ -71,7 +71,9 @@ def starts_with_verb(phrases: Phrases) -> bool:
     first, second = words[0], words[1] if len(words) > 1 else "."
     if first.removesuffix("n't") in english.AUXILIARIES | {"wo", "ca"}:
         return first not in ("are", "have", "do", "be", "having", "being", "don't", "aren't")
-    is_noun = second in english.AUXILIARIES or second.endswith(("n't", "ed")) or first.endswith("ss")
+    is_noun = (
+        second in english.AUXILIARIES or second.endswith(("n't", "ed")) or first.endswith("ss")
+    )
     return english.is_content(first) and first.endswith("s") and second != "." and not is_noun
 
 

@@ -36,17 +36,23 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
     slots = {fact.slot for fact in facts}
     name_parts = _name_parts(slots, counts)
     shared = Counter(stem for parts in name_parts.values() for stem in parts)
-    titles = {slot: {s for s in parts if shared[s] < 3} or parts for slot, parts in name_parts.items()}
+    titles = {
+        slot: {s for s in parts if shared[s] < 3} or parts for slot, parts in name_parts.items()
+    }
     given = {
         slot: {stem for word in words for stem in english.stems(word.lower())}
         for slot, words in given_keywords.items()
         if slot in slots
     }
     keywords = {slot: given.get(slot) or titles[slot] for slot in slots - generic}
-    cues = {slot: counts.cues(slot) | name_parts[slot] | keywords.get(slot, set()) for slot in slots}
+    cues = {
+        slot: counts.cues(slot) | name_parts[slot] | keywords.get(slot, set()) for slot in slots
+    }
     lexicon = Lexicon(
         keywords=keywords,
-        signs={slot: dict.fromkeys(titles[slot] & keywords[slot], True) for slot in polar - generic},
+        signs={
+            slot: dict.fromkeys(titles[slot] & keywords[slot], True) for slot in polar - generic
+        },
         cues=cues,
         strong_cues={s: titles[s] | {w for w in cues[s] if counts.implies(w, s)} for s in slots},
         polar=polar,
@@ -126,13 +132,21 @@ class _Counts:
 
 def _name_parts(slots: set[str], counts: _Counts) -> dict[str, set[str]]:
     """The words in each slot's own name, also where it runs them together (`kidsallowed`)."""
-    verbs = {stem for word in english.GRANTING | english.HAVING | english.PRAISE for stem in english.stems(word)}
+    verbs = {
+        stem
+        for word in english.GRANTING | english.HAVING | english.PRAISE
+        for stem in english.stems(word)
+    }
     titles = {}
     for slot in slots:
         parts = [part for part in re.split(r"[\W_\d]+", slot) if part]
-        found = {s for p in parts if len(parts) == 1 or english.is_content(p) for s in english.stems(p)}
+        found = {
+            s for p in parts if len(parts) == 1 or english.is_content(p) for s in english.stems(p)
+        }
         if len(parts) == 1 and found.isdisjoint(counts.words):
-            inside = (w for w in counts.by_slot[slot] if len(w.rstrip("i")) > 2 and w.rstrip("i") in slot)
+            inside = (
+                w for w in counts.by_slot[slot] if len(w.rstrip("i")) > 2 and w.rstrip("i") in slot
+            )
             found |= {stem for stem in inside if counts.precision(stem, slot) >= 0.25}
         titles[slot] = found - verbs or found
     return titles
@@ -141,7 +155,9 @@ def _name_parts(slots: set[str], counts: _Counts) -> dict[str, set[str]]:
 def _name(slot: str, keywords: set[str], counts: _Counts) -> str:
     """A slot's own name, unless that is no word (`kidsallowed`) and a keyword is."""
     words = re.sub(r"[\W_]+", " ", slot)
-    used = sorted(keywords & counts.spellings.keys(), key=lambda stem: (-counts.by_slot[slot][stem], stem))
+    used = sorted(
+        keywords & counts.spellings.keys(), key=lambda stem: (-counts.by_slot[slot][stem], stem)
+    )
     is_word = " " in words or not counts.words.keys().isdisjoint(english.stems(words))
     return words if is_word or not used else counts.spellings[used[0]]
 
@@ -175,13 +191,23 @@ def _subjects(examples: Sequence[Example], counts: _Counts, generic: set[str]) -
         slots = [held.slot for token in pattern if (held := placeholder(token))]
         constant = [s for s in slots if counts.is_ubiquitous(s, signature.type)]
         first[signature.type].update([slot for slot in constant if slot not in generic][:1])
-    varied = {t for s, types in counts.with_slot.items() for t in types if not counts.is_ubiquitous(s, t)}
-    return {kind: slots.most_common(1)[0][0] for kind, slots in first.items() if slots and kind in varied}
+    varied = {
+        t for s, types in counts.with_slot.items() for t in types if not counts.is_ubiquitous(s, t)
+    }
+    return {
+        kind: slots.most_common(1)[0][0]
+        for kind, slots in first.items()
+        if slots and kind in varied
+    }
 
 
-def _value_index(examples: Sequence[Example], values: Words, generic: set[str]) -> dict[str, set[str]]:
+def _value_index(
+    examples: Sequence[Example], values: Words, generic: set[str]
+) -> dict[str, set[str]]:
     """Leaves out the values that several templates use as plain words (a café called Range)."""
-    stating = (e for e in examples if e.is_template and e.signature.facts and not _asks(e.signature))
+    stating = (
+        e for e in examples if e.is_template and e.signature.facts and not _asks(e.signature)
+    )
     uses = Counter(word for _, word in {(e.signature, w) for e in stating for w in e.pattern})
     index: defaultdict[str, set[str]] = defaultdict(set)
     for slot in values.keys() - generic:
@@ -209,7 +235,11 @@ def _frames(examples: Sequence[Example], lexicon: Lexicon) -> dict[str, Frame]:
             found = (f for f in candidates if find_frame(Clauses(pattern, signature, lexicon), f))
             votes[signature.type][next(found, None)] += 1
     winners = {kind: tally.most_common(1)[0] for kind, tally in votes.items() if tally.total()}
-    return {kind: frame for kind, (frame, n) in winners.items() if frame and n >= 0.7 * votes[kind].total()}
+    return {
+        kind: frame
+        for kind, (frame, n) in winners.items()
+        if frame and n >= 0.7 * votes[kind].total()
+    }
 
 
 def _with_polar_words(lexicon: Lexicon, examples: Sequence[Example], counts: _Counts) -> Lexicon:

@@ -51,7 +51,9 @@ def pattern_of(sentence: str, act: Act) -> Pattern:
     return for_any_number(pattern, act)
 
 
-def read(pattern: Pattern, signature: Signature, lexicon: Lexicon, *, template: bool = False) -> Reading:
+def read(
+    pattern: Pattern, signature: Signature, lexicon: Lexicon, *, template: bool = False
+) -> Reading:
     """Check a pattern against a signature; MeaningError says what is wrong with it.
 
     A template defines how its act is said, so its unfamiliar wording is taken on trust.
@@ -96,7 +98,9 @@ def check_placeholders(pattern: Pattern, signature: Signature) -> None:
         if held := placeholder(token):
             if held._replace(form="") not in owed:
                 known = held.number <= counts[held.slot]
-                raise MeaningError(f"has {token} twice" if known else f"has {token}, which the act lacks")
+                raise MeaningError(
+                    f"has {token} twice" if known else f"has {token}, which the act lacks"
+                )
             owed.remove(held._replace(form=""))
     if owed:
         raise MeaningError(f"never says the value of `{min(owed).slot}`")
@@ -173,7 +177,9 @@ def _check_roles(text: Clauses) -> None:
             is_first = not any(text.values[k] for k in text.clause(i) if k < i)
             if titles and is_first and (i - 2 in titles or {slot, held.slot} & lexicon.codes):
                 raise MeaningError(f"gives the value of `{held.slot}` as the {slot}")
-        is_explained = any(map(english.is_content, around)) or _is_named(text.words, held.slot, lexicon)
+        is_explained = any(map(english.is_content, around)) or _is_named(
+            text.words, held.slot, lexicon
+        )
         if held.slot in lexicon.codes and not is_explained:
             raise MeaningError(f"never says what the value of `{held.slot}` is")
 
@@ -247,6 +253,8 @@ def _has_unexplained_words(text: Clauses) -> bool:
 def _check_denials(text: Clauses) -> None:
     """Refuse a negator that no fact accounts for, if a value or a fact is within its reach."""
     for negator in text.negators():
-        reached = [i for i in text.clause(negator) if i > negator and (text.held[i] or i in text.claimed)]
+        reached = [
+            i for i in text.clause(negator) if i > negator and (text.held[i] or i in text.claimed)
+        ]
         if reached and not text.is_idiom(negator):
             raise MeaningError(f"denies what the act states ({text.quote([negator, reached[0]])})")

@@ -54,10 +54,14 @@ class Entry(NamedTuple):
 class Phrasebook:
     lexicon: Lexicon = field(default_factory=Lexicon)
     entries: tuple[Entry, ...] = ()
-    flags: dict[int, str] = field(default_factory=dict)  # Why a sentence is not learned from, by id.
+    flags: dict[int, str] = field(
+        default_factory=dict
+    )  # Why a sentence is not learned from, by id.
     keywords: dict[str, list[str]] = field(default_factory=dict)  # Those that came with a corpus.
 
-    def updated(self, sentences: Sequence[Sentence], values: Words, keywords: dict[str, list[str]]) -> "Phrasebook":
+    def updated(
+        self, sentences: Sequence[Sentence], values: Words, keywords: dict[str, list[str]]
+    ) -> "Phrasebook":
         """The phrasebook of these sentences, reusing what this one has read of the older ones."""
         known = {entry.id: entry for entry in self.entries}
         reread = {sentence.id for sentence in _latest(sentences, REREAD)}
@@ -80,7 +84,9 @@ class Phrasebook:
         for sentence in sentences:
             act = parse_act(sentence.act)
             pattern = delexicalise(sentence.text, act)
-            entries.append(Entry(sentence.id, sentence.origin, act.signature, pattern, plain_words(pattern)))
+            entries.append(
+                Entry(sentence.id, sentence.origin, act.signature, pattern, plain_words(pattern))
+            )
         return replace(self, entries=tuple(entries), flags={})
 
     def flag(self, sentence: Sentence) -> str | None:
@@ -113,7 +119,9 @@ class Phrasebook:
         """From templates if they suffice; otherwise from phrasings too."""
         for origins in ((Origin.TEMPLATE,), tuple(Origin)):
             if origins not in self._composers:
-                sentences = {(e.signature, e.phrases): None for e in self.entries if e.origin in origins}
+                sentences = {
+                    (e.signature, e.phrases): None for e in self.entries if e.origin in origins
+                }
                 self._composers[origins] = Composer(sentences, self.lexicon)
             is_found = False
             for proposal in self._composers[origins].compose(signature):
@@ -126,18 +134,26 @@ class Phrasebook:
     def require_known(self, act: Act) -> None:
         if act.type not in self._gists:
             types = ", ".join(sorted(self._gists))
-            raise UserError(f"The project has no sentence for the act type `{act.type}`. It has: {types}.")
+            raise UserError(
+                f"The project has no sentence for the act type `{act.type}`. It has: {types}."
+            )
         for slot in act.slots:
             if slot.name not in self.lexicon.cues:
-                raise UserError(f"The project has no sentence with the slot `{slot.name}`. Add one.")
+                raise UserError(
+                    f"The project has no sentence with the slot `{slot.name}`. Add one."
+                )
 
     def cannot_say(self, act: Act) -> UserError:
         """An error that names the slots which stand in the way."""
         said = {f for s in self._by_signature if s.type == act.type for f in s.facts}
         facts = [fact for fact in act.signature.facts if fact not in said]
-        named = ", ".join(f"`{f.slot if f.kind is Kind.TEXT else f}`" for f in facts or act.signature.facts)
+        named = ", ".join(
+            f"`{f.slot if f.kind is Kind.TEXT else f}`" for f in facts or act.signature.facts
+        )
         what = f"`{act.type}` with {named}" if named else f"`{act.type}` with no slots"
-        return UserError(f"The project has no way to say {what}. Add a template or a phrasing for it.")
+        return UserError(
+            f"The project has no way to say {what}. Add a template or a phrasing for it."
+        )
 
     def _entry(self, sentence: Sentence) -> Entry:
         signature, pattern = _delexicalised(sentence.act, sentence.text)
@@ -196,7 +212,9 @@ def _examples(sentences: Iterable[Sentence], known: dict[int, Entry]) -> Iterato
     for sentence in sentences:
         with suppress(MeaningError):
             entry = known.get(sentence.id)
-            signature, pattern = entry[2:4] if entry else _delexicalised(sentence.act, sentence.text)
+            signature, pattern = (
+                entry[2:4] if entry else _delexicalised(sentence.act, sentence.text)
+            )
             yield Example(signature, pattern, sentence.origin is Origin.TEMPLATE)
 
 

@@ -7,7 +7,9 @@ from nlg_trainer.language.lexicon import Frame
 from nlg_trainer.language.polarity import UnsaidError, read_polar_facts
 from nlg_trainer.language.surface import is_question
 
-_OPEN_QUESTIONS = frozenset({"where", "when", "who", "how", "whereabouts", "anywhere", "wherever", "anytime"})
+_OPEN_QUESTIONS = frozenset(
+    {"where", "when", "who", "how", "whereabouts", "anywhere", "wherever", "anytime"}
+)
 
 
 def read_stances(
@@ -16,7 +18,9 @@ def read_stances(
     """`options` holds the positions where the sentence lists the values of a slot it asks for."""
     polar = [fact for fact in facts if fact.kind in (Kind.YES, Kind.NO)]
     mentions = []
-    for slot in sorted({f.slot for f in polar if f.kind is Kind.YES and Fact(f.slot, Kind.NO) in polar}):
+    for slot in sorted(
+        {f.slot for f in polar if f.kind is Kind.YES and Fact(f.slot, Kind.NO) in polar}
+    ):
         mentions.append(_read_choice(text, slot, within))
         polar = [fact for fact in polar if fact.slot != slot]
     vague = [fact for fact in facts if fact.kind in (Kind.DONTCARE, Kind.NONE)]
@@ -157,8 +161,12 @@ def _read_request(text: Clauses, fact: Fact, options: list[int]) -> Mention:
         if others and not (keywords or text.find(_OPEN_QUESTIONS)):
             raise MeaningError(f"asks for {slot} ({text.quote(others[:1])}), not for {fact.slot}")
     if keywords:
-        text.claimed.update(text.negators(i for i in range(len(text.words)) if text.word(i - 1) == "or"))
-        return Mention.over(keywords + [i for i in text.claimed if i > keywords[0]], fact, local=True)
+        text.claimed.update(
+            text.negators(i for i in range(len(text.words)) if text.word(i - 1) == "or")
+        )
+        return Mention.over(
+            keywords + [i for i in text.claimed if i > keywords[0]], fact, local=True
+        )
     has_topic = any(text.lexicon.could_mean(word, fact.slot) for word in text.words)
     if not (has_topic or text.find(_OPEN_QUESTIONS)):
         raise UnsaidError(f"does not say that it asks for {fact.slot}")

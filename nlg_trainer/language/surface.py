@@ -47,7 +47,9 @@ def realise(pattern: Pattern, act: Act) -> Realised | None:
             continue  # "the The Opal"
         if token in ("a", "an") and i + 1 < len(words) and words[i + 1][0].isalnum():
             word = english.article(words[i + 1].split()[0])
-        starts_sentence = not text or (text[-1] in english.FULL_STOPS and not _is_abbreviation(tokens, i))
+        starts_sentence = not text or (
+            text[-1] in english.FULL_STOPS and not _is_abbreviation(tokens, i)
+        )
         if (starts_sentence and _takes_capital(word)) or token.split("'")[0] == "i":
             word = word[0].upper() + word[1:]
         if text and token not in CLOSERS and tokens[i - 1] != JOIN:
@@ -157,7 +159,9 @@ def _is_main_verb(tokens: list[str], i: int, noun: int, *, relative: bool) -> bo
         return False  # A noun: "that dogs can visit".
     follows_subject = previous in ("that", "which", "they", "it")
     is_known_verb = word in english.GRANTING | english.HAVING and not word.endswith("ble")
-    return follows_subject or (is_known_verb and (i == noun + 1 or (relative and previous == "and")))
+    return follows_subject or (
+        is_known_verb and (i == noun + 1 or (relative and previous == "and"))
+    )
 
 
 def _conjugated(verb: str, *, one: bool) -> str:

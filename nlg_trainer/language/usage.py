@@ -21,13 +21,20 @@ class Usage:
         phrasings = [e.phrases for e in book.entries if e.origin is not Origin.TEMPLATE]
         sample = templates[:: 1 + len(templates) // TEMPLATES_READ]
         self.in_templates = set(chain.from_iterable(map(self.grams, sample)))
-        self.in_phrasings = Counter(chain.from_iterable(set(self.grams(p)) for p in phrasings[-PHRASINGS_READ:]))
+        self.in_phrasings = Counter(
+            chain.from_iterable(set(self.grams(p)) for p in phrasings[-PHRASINGS_READ:])
+        )
 
     def grams(self, phrases: Phrases) -> list[Gram]:
         """Every run of one to four words, with each value at its usual length and no last stop."""
         w = [word for phrase in phrases for word in self._words.get(phrase) or self._spell(phrase)]
         w = w[:-1] if w[-1:] == ["."] else w
-        return [*zip(w), *zip(w, w[1:], strict=False), *zip(w, w[1:], w[2:], strict=False), *zip(w, w[1:], w[2:], w[3:], strict=False)]
+        return [
+            *zip(w),
+            *zip(w, w[1:], strict=False),
+            *zip(w, w[1:], w[2:], strict=False),
+            *zip(w, w[1:], w[2:], w[3:], strict=False),
+        ]
 
     def typicality(self, entry: Entry) -> float:
         """The share of a phrasing's runs that other sentences have too."""
@@ -39,7 +46,9 @@ class Usage:
         words: list[str] = []
         for word in phrase.words:
             if held := placeholder(word):
-                words += [f"{{{held.slot} {n}}}" for n in range(min(self._lengths.get(held.slot, 2), 3))]
+                words += [
+                    f"{{{held.slot} {n}}}" for n in range(min(self._lengths.get(held.slot, 2), 3))
+                ]
                 words += [held.form] if held.form else []
             elif word != JOIN:
                 words.append("." if word in "?!" else word.lower())

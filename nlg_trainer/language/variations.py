@@ -27,7 +27,9 @@ class Variations:
             for i in self._optional(entry):
                 uses = self._fillers[_shape(entry.phrases, i)]
                 phrase = entry.phrases[i]
-                uses[phrase] = max(uses[phrase], 1) if entry.origin is Origin.TEMPLATE else uses[phrase] + 1
+                uses[phrase] = (
+                    max(uses[phrase], 1) if entry.origin is Origin.TEMPLATE else uses[phrase] + 1
+                )
         self._kinds: defaultdict[Phrase, set[str]] = defaultdict(set)
         for entry in book.entries:
             for phrase in entry.phrases:
@@ -49,7 +51,11 @@ class Variations:
             for new, uses in self._fillers[_shape(entry.phrases, i)].items():
                 is_usable = kind in self._kinds[new] if new.local else not old.local
                 is_new = new.facts != old.facts and len(new.facts) == len(old.facts)
-                if is_usable and is_new and all(f in self._facts[kind] and f.slot not in taken for f in new.facts):
+                if (
+                    is_usable
+                    and is_new
+                    and all(f in self._facts[kind] and f.slot not in taken for f in new.facts)
+                ):
                     choices[new.facts][new] = uses
             if choices:
                 rivals = choices[self._rng.choice(list(choices))]
@@ -83,7 +89,11 @@ def _shape(sentence: Phrases, i: int) -> _Shape:
     first = phrase.words[0]
     is_closed = after in english.LINKS | english.PREPOSITIONS
     if phrase.facts[0].kind is Kind.ASKED:
-        return "", "asked" if len(phrase.words) <= 2 and english.is_content(first) else str(phrase), True
+        return (
+            "",
+            "asked" if len(phrase.words) <= 2 and english.is_content(first) else str(phrase),
+            True,
+        )
     if starts_with_verb((phrase,)):
         return "", "verb", is_closed
     role = "the" if before in english.DETERMINERS - {"a", "an"} else before.replace("an", "a")
@@ -93,4 +103,8 @@ def _shape(sentence: Phrases, i: int) -> _Shape:
         return "" if is_free else role, "adjunct", is_closed
     if not english.AUXILIARIES.isdisjoint(phrase.words):
         return "the" if role == "the" else "", "clause", is_closed
-    return role, "value" if placeholder(first) else first[-2:] if first.endswith(("ng", "ed")) else "words", is_closed
+    return (
+        role,
+        "value" if placeholder(first) else first[-2:] if first.endswith(("ng", "ed")) else "words",
+        is_closed,
+    )

@@ -54,7 +54,9 @@ class References:
 
 
 def ngrams(words: Sequence[str]) -> Counter[tuple[str, ...]]:
-    return Counter(gram for n in ORDERS for gram in zip(*(words[i:] for i in range(n)), strict=False))
+    return Counter(
+        gram for n in ORDERS for gram in zip(*(words[i:] for i in range(n)), strict=False)
+    )
 
 
 def _added(rows: Iterable[tuple[int, ...]]) -> tuple[int, ...]:

@@ -23,12 +23,17 @@ class Scores(NamedTuple):
     err: float  # Missing and redundant slots, in percent of all slots.
     per_act: float  # Distinct utterances for an act.
     patterns: int  # Distinct patterns in all.
-    distinct_ngrams: float  # The share of an act's n-grams that differ, over its utterances, in percent.
+    distinct_ngrams: (
+        float  # The share of an act's n-grams that differ, over its utterances, in percent.
+    )
 
 
 class Scorer:
     def __init__(
-        self, rows: Iterable[tuple[Act, str]], spelling: Spelling, keywords: Mapping[str, Collection[str]]
+        self,
+        rows: Iterable[tuple[Act, str]],
+        spelling: Spelling,
+        keywords: Mapping[str, Collection[str]],
     ) -> None:
         self._spelling, self._keywords = spelling, keywords
         self._patterns: defaultdict[object, dict[str, None]] = defaultdict(dict)
@@ -65,7 +70,9 @@ class Scorer:
         )
 
 
-def slot_errors(words: Sequence[str], signature: Signature, keywords: Mapping[str, Collection[str]]) -> tuple[int, int]:
+def slot_errors(
+    words: Sequence[str], signature: Signature, keywords: Mapping[str, Collection[str]]
+) -> tuple[int, int]:
     """Missing and redundant slots (p + q), and all slots (N), in a pattern's words.
 
     Yes/no slots are found by keyword, whichever way round they are said.

@@ -84,7 +84,9 @@ def _prepare(connection: sqlite3.Connection, path: Path, *, writable: bool, crea
     if application != APPLICATION_ID:
         raise UserError(_ADVICE[sqlite3.SQLITE_NOTADB].format(path))
     if version > FORMAT_VERSION:
-        raise UserError(f"{path} was saved by a newer release (format {version}). Update NLG Trainer.")
+        raise UserError(
+            f"{path} was saved by a newer release (format {version}). Update NLG Trainer."
+        )
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
     connection.execute("PRAGMA synchronous = FULL" if writable else "PRAGMA query_only = ON")

@@ -37,7 +37,9 @@ class Project:
         project = cls(path, writable=True)
         try:
             if project.get("is_model", bool, False):
-                raise UserError(f"{path} is an exported model, which can't be taught. Open its project.")
+                raise UserError(
+                    f"{path} is an exported model, which can't be taught. Open its project."
+                )
             project._closing.enter_context(safety.sole_writer(project._connection, path))
         except BaseException:
             project.close()
@@ -74,7 +76,9 @@ class Project:
         try:
             return msgspec.json.decode(stored, type=shape)
         except msgspec.MsgspecError as error:
-            raise UserError(f"{self.path} is damaged ({error}). Open a copy from its backups.") from error
+            raise UserError(
+                f"{self.path} is damaged ({error}). Open a copy from its backups."
+            ) from error
 
     # Settings and other single values
 
@@ -86,7 +90,9 @@ class Project:
         if value is None:
             self.query("DELETE FROM settings WHERE key = ?", key)
         else:
-            self.query("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, msgspec.json.encode(value))
+            self.query(
+                "INSERT OR REPLACE INTO settings VALUES (?, ?)", key, msgspec.json.encode(value)
+            )
 
     @property
     def settings(self) -> Settings:
@@ -114,9 +120,14 @@ class Project:
     def sentences(self, ids: Sequence[int] | None = None) -> list[Sentence]:
         """All that are not deleted, oldest first; or those with the given ids."""
         which = "NOT deleted" if ids is None else f"id IN ({','.join('?' * len(ids))})"
-        rows = self.query(f"SELECT act, text, origin, id, vouched FROM sentences WHERE {which} ORDER BY id", *ids or ())
+        rows = self.query(
+            f"SELECT act, text, origin, id, vouched FROM sentences WHERE {which} ORDER BY id",
+            *ids or (),
+        )
         origins = {origin.value: origin for origin in Origin}
-        return [Sentence(act, text, origins[origin], i, bool(v)) for act, text, origin, i, v in rows]
+        return [
+            Sentence(act, text, origins[origin], i, bool(v)) for act, text, origin, i, v in rows
+        ]
 
     def add_sentences(self, sentences: Iterable[Sentence]) -> list[int]:
         sql = "INSERT INTO sentences (act, text, origin, vouched, signature) VALUES (?, ?, ?, ?, ?)"
@@ -133,12 +144,16 @@ class Project:
     def set_deleted(self, ids: Sequence[int], deleted: bool) -> None:
         """A deleted sentence stays in the file, so that deleting can be undone."""
         with self.transaction() as connection:
-            connection.executemany("UPDATE sentences SET deleted = ? WHERE id = ?", [(deleted, i) for i in ids])
+            connection.executemany(
+                "UPDATE sentences SET deleted = ? WHERE id = ?", [(deleted, i) for i in ids]
+            )
             self.set("revision", self.revision + len(ids))
 
     def coverage(self, origin: Origin = Origin.TAUGHT) -> Counter[str]:
         """How many sentences each signature has."""
-        sql = "SELECT signature, count(*) FROM sentences WHERE origin = ? AND deleted = 0 GROUP BY 1"
+        sql = (
+            "SELECT signature, count(*) FROM sentences WHERE origin = ? AND deleted = 0 GROUP BY 1"
+        )
         return Counter(dict(self.query(sql, origin)))
 
     def rejections(self) -> frozenset[tuple[str, str]]:
@@ -146,7 +161,10 @@ class Project:
 
     def set_rejected(self, key: tuple[str, str], rejected: bool) -> None:
         insert = "INSERT OR IGNORE INTO rejections VALUES (?, ?)"
-        self.query(insert if rejected else "DELETE FROM rejections WHERE (signature, pattern) = (?, ?)", *key)
+        self.query(
+            insert if rejected else "DELETE FROM rejections WHERE (signature, pattern) = (?, ?)",
+            *key,
+        )
 
     # Acts to ask about, and their values
 
@@ -155,7 +173,9 @@ class Project:
         sql = """INSERT INTO acts (text, signature, frequency) VALUES (?, ?, ?)
                  ON CONFLICT (text) DO UPDATE SET frequency = max(frequency, excluded.frequency)"""
         with self.transaction() as connection:
-            connection.executemany(sql, ((str(act), str(act.signature), n) for act, n in counts.items()))
+            connection.executemany(
+                sql, ((str(act), str(act.signature), n) for act, n in counts.items())
+            )
             self.add_values(counts)
 
     def signatures(self) -> list[tuple[Act, int]]:
@@ -166,10 +186,20 @@ class Project:
         return [(parse_act(text), total) for text, total in self.query(sql)]
 
     def acts_with(self, signature: str, limit: int = 200) -> list[str]:
-        return [text for (text,) in self.query("SELECT text FROM acts WHERE signature = ? LIMIT ?", signature, limit)]
+        return [
+            text
+            for (text,) in self.query(
+                "SELECT text FROM acts WHERE signature = ? LIMIT ?", signature, limit
+            )
+        ]
 
     def add_values(self, acts: Iterable[Act]) -> None:
-        pairs = {(s.name, s.value) for act in acts for s in act.slots if s.value and not placeholder(s.value)}
+        pairs = {
+            (s.name, s.value)
+            for act in acts
+            for s in act.slots
+            if s.value and not placeholder(s.value)
+        }
         with self.transaction() as connection:
             connection.executemany("INSERT OR IGNORE INTO slot_values VALUES (?, ?)", pairs)
 
@@ -190,7 +220,9 @@ class Project:
     # The log
 
     def turns(self) -> list[Turn]:
-        return [self.decode(turn, Turn) for (turn,) in self.query("SELECT turn FROM turns ORDER BY id")]
+        return [
+            self.decode(turn, Turn) for (turn,) in self.query("SELECT turn FROM turns ORDER BY id")
+        ]
 
     def add_turn(self, turn: Turn) -> None:
         self.query("INSERT INTO turns VALUES (NULL, ?)", msgspec.json.encode(turn))

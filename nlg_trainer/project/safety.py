@@ -23,9 +23,13 @@ def sole_writer(connection: sqlite3.Connection, path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except filelock.Timeout as error:
-        raise UserError(f"{path} is open in another window or command. Close that first.") from error
+        raise UserError(
+            f"{path} is open in another window or command. Close that first."
+        ) from error
     except OSError as error:
-        raise UserError(f"Can't write beside {path}: {error.strerror}. Copy it to another folder.") from error
+        raise UserError(
+            f"Can't write beside {path}: {error.strerror}. Copy it to another folder."
+        ) from error
     try:
         # With a write-ahead log, a turn never waits for a reader. Without one, the closed project
         # is a single file that can be read anywhere.

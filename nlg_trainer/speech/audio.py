@@ -29,9 +29,13 @@ def read_audio(path: Path) -> Samples:
             rate = file.samplerate
             frames = file.read(MAX_TAKE_S * rate + 1, dtype="float32", always_2d=True)
     except soundfile.SoundFileError as error:
-        raise UserError(f"Can't read {path.name} as sound. Save it as WAV, FLAC, OGG or MP3.") from error
+        raise UserError(
+            f"Can't read {path.name} as sound. Save it as WAV, FLAC, OGG or MP3."
+        ) from error
     if len(frames) > MAX_TAKE_S * rate:
-        raise UserError(f"{path.name} is longer than {MAX_TAKE_S} seconds. Cut it down to one sentence.")
+        raise UserError(
+            f"{path.name} is longer than {MAX_TAKE_S} seconds. Cut it down to one sentence."
+        )
     return for_whisper(frames, rate)
 
 

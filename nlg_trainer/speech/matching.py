@@ -30,7 +30,9 @@ class Repair(NamedTuple):
     start: int
     end: int
     value: str
-    doubt_allowed: float = math.inf  # In nats. A value that sounds the same needs no second hearing.
+    doubt_allowed: float = (
+        math.inf
+    )  # In nats. A value that sounds the same needs no second hearing.
 
 
 def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scorer) -> list[Repair]:
@@ -41,13 +43,16 @@ def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scor
     chosen = [
         Repair(start, end, act.values(held.slot)[held.number - 1])
         for start, end, held in found
-        if not held.form and sound_key(text[start:end]) == sound_key(act.values(held.slot)[held.number - 1])
+        if not held.form
+        and sound_key(text[start:end]) == sound_key(act.values(held.slot)[held.number - 1])
     ]
     unsure: list[list[Repair]] = []
     missing = [
         slot
         for i, slot in enumerate(act.slots)
-        if slot.value and (slot.name, sum(s.name == slot.name and bool(s.value) for s in act.slots[: i + 1])) not in said
+        if slot.value
+        and (slot.name, sum(s.name == slot.name and bool(s.value) for s in act.slots[: i + 1]))
+        not in said
     ]
     for slot in sorted(missing, key=lambda slot: -len(slot.value)):
         proposals = list(_proposals(text, slot, known.get(slot.name, ()), taken))
@@ -58,9 +63,13 @@ def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scor
             unsure.append(proposals)
     if unsure:
         heard, *others = score([text, *(repaired(text, [p]) for group in unsure for p in group)])
-        doubts = dict(zip((p for group in unsure for p in group), (heard - s for s in others), strict=True))
+        doubts = dict(
+            zip((p for group in unsure for p in group), (heard - s for s in others), strict=True)
+        )
         for group in unsure:
-            free = [p for p in group if _is_free(p.start, p.end, taken) and doubts[p] <= p.doubt_allowed]
+            free = [
+                p for p in group if _is_free(p.start, p.end, taken) and doubts[p] <= p.doubt_allowed
+            ]
             if free:
                 chosen.append(min(free, key=doubts.__getitem__))
                 taken.append(chosen[-1][:2])
@@ -69,11 +78,17 @@ def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scor
 
 def repaired(text: str, changes: Sequence[Repair]) -> str:
     for start, end, value, _ in sorted(changes, reverse=True):
-        text = text[:start] + (value[0].upper() + value[1:] if start == 0 and value.islower() else value) + text[end:]
+        text = (
+            text[:start]
+            + (value[0].upper() + value[1:] if start == 0 and value.islower() else value)
+            + text[end:]
+        )
     return text
 
 
-def _proposals(text: str, slot: Slot, others: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[Repair]:
+def _proposals(
+    text: str, slot: Slot, others: Sequence[str], taken: list[tuple[int, int]]
+) -> Iterator[Repair]:
     """The runs of words that sound most like a value."""
     key, words = sound_key(slot.value), list(_WORD.finditer(text))
     longest = len(slot.value.split()) + len(digits(key)) + 3
@@ -81,7 +96,8 @@ def _proposals(text: str, slot: Slot, others: Sequence[str], taken: list[tuple[i
         (first.start(), last.end())
         for i, first in enumerate(words)
         for last in words[i : i + longest]
-        if _is_free(first.start(), last.end(), taken) and _is_whole_number(text, first.start(), last.end(), key)
+        if _is_free(first.start(), last.end(), taken)
+        and _is_whole_number(text, first.start(), last.end(), key)
     ]
     rated = [(fuzz.ratio(key, sound_key(text[start:end])), start, end) for start, end in runs]
     rated.sort(key=lambda run: (-run[0], run[2] - run[1]))

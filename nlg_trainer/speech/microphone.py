@@ -28,7 +28,9 @@ def portaudio() -> ModuleType:
     try:
         import sounddevice
     except OSError as error:
-        raise UserError("Dictation needs PortAudio. On Debian or Ubuntu: sudo apt install libportaudio2") from error
+        raise UserError(
+            "Dictation needs PortAudio. On Debian or Ubuntu: sudo apt install libportaudio2"
+        ) from error
     module: ModuleType = sounddevice
     return module
 
@@ -55,7 +57,9 @@ def play(samples: Samples) -> None:
         rate = sd.query_devices(kind="output")["default_samplerate"]
         sd.play(soxr.resample(samples, RATE, rate), rate)
     except sd.PortAudioError as error:
-        raise UserError("Can't play the take: there is no speaker. Check the sound settings.") from error
+        raise UserError(
+            "Can't play the take: there is no speaker. Check the sound settings."
+        ) from error
 
 
 class Microphone:
@@ -84,7 +88,9 @@ class Microphone:
             )
             self._stream.start()
         except (sd.PortAudioError, ValueError) as error:
-            raise UserError(f"Can't open the microphone ({error.args[0]}). Choose another in Settings.") from error
+            raise UserError(
+                f"Can't open the microphone ({error.args[0]}). Choose another in Settings."
+            ) from error
 
     @property
     def is_live(self) -> bool:
@@ -120,14 +126,21 @@ class Microphone:
             raise UserError("No sound came from the microphone. Check that it is plugged in.")
         frames = np.concatenate(blocks)
         if not frames.any():
-            raise UserError("The microphone gave pure silence. Unmute it, and allow this app to use it in your system's privacy settings.")
+            raise UserError(
+                "The microphone gave pure silence. Unmute it, and allow this app to use it in your system's privacy settings."
+            )
         warnings = {
             "The microphone stopped during the take. Check its plug, and check the text.": is_lost,
             f"The take stopped at the limit of {MAX_TAKE_S} seconds.": is_long,
-            "The microphone is too loud, so words may be misheard. Move back, or turn it down.": (np.abs(frames) > 0.99).mean() > _CLIPPED_SHARE,
+            "The microphone is too loud, so words may be misheard. Move back, or turn it down.": (
+                np.abs(frames) > 0.99
+            ).mean()
+            > _CLIPPED_SHARE,
             "Some sound was lost while the computer was busy. Check the text.": self._overflowed,
         }
-        return Take(for_whisper(frames, self._rate), " ".join(w for w, holds in warnings.items() if holds))
+        return Take(
+            for_whisper(frames, self._rate), " ".join(w for w, holds in warnings.items() if holds)
+        )
 
     def close(self) -> None:
         with suppress(portaudio().PortAudioError):

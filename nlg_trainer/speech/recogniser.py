@@ -24,7 +24,9 @@ MAX_TOKENS_PER_S = 9  # Far above any speech; it stops a repetition loop.
 MAX_PROMPT_TOKENS = 150
 GUESSED_AT_ONCE = 7
 
-Memory = list[tuple[Tensor, Tensor]]  # Keys and values for each decoder layer: (batch, heads, time, 64).
+Memory = list[
+    tuple[Tensor, Tensor]
+]  # Keys and values for each decoder layer: (batch, heads, time, 64).
 
 
 class Heard(NamedTuple):
@@ -36,10 +38,17 @@ class Heard(NamedTuple):
 class Recogniser:
     def __init__(self, model: Whisper, language: str, device: torch.device) -> None:
         try:
-            self.tokenizer = get_tokenizer(model.is_multilingual, num_languages=model.num_languages, language=language, task="transcribe")
+            self.tokenizer = get_tokenizer(
+                model.is_multilingual,
+                num_languages=model.num_languages,
+                language=language,
+                task="transcribe",
+            )
             self._start = list(self.tokenizer.sot_sequence_including_notimestamps)
         except ValueError as error:
-            raise UserError(f"Whisper has no language “{language}”. Use a code such as en or fr.") from error
+            raise UserError(
+                f"Whisper has no language “{language}”. Use a code such as en or fr."
+            ) from error
         self._device, self._dtype = device, _fastest_type(device)
         self._model = model.to(device)
         for layer in model.modules():
@@ -47,7 +56,13 @@ class Recogniser:
                 layer.to(self._dtype)
         self._banned = torch.zeros(model.dims.n_vocab, device=device)
         self._banned[self.tokenizer.eot + 1 :] = -torch.inf
-        self._banned[[t for t in self.tokenizer.non_speech_tokens if self.tokenizer.decode([t]).strip() not in "/:@"]] = -torch.inf
+        self._banned[
+            [
+                t
+                for t in self.tokenizer.non_speech_tokens
+                if self.tokenizer.decode([t]).strip() not in "/:@"
+            ]
+        ] = -torch.inf
 
     def encode(self, text: str) -> list[int]:
         tokens: list[int] = self.tokenizer.encoding.encode_ordinary(f" {text.strip()}")
@@ -66,7 +81,13 @@ class Recogniser:
             x = block(x)
         x = encoder.ln_post(x)
         blocks = self._model.decoder.blocks
-        return [(self._heads(b.cross_attn.key(x)).contiguous(), self._heads(b.cross_attn.value(x)).contiguous()) for b in blocks]
+        return [
+            (
+                self._heads(b.cross_attn.key(x)).contiguous(),
+                self._heads(b.cross_attn.value(x)).contiguous(),
+            )
+            for b in blocks
+        ]
 
     @torch.inference_mode()
     def decode(self, audio: Memory, prompt: str, guesses: Sequence[str], seconds: float) -> Heard:
@@ -81,7 +102,9 @@ class Recogniser:
         guessed: list[int] = []
         while len(tokens) < min(8 + MAX_TOKENS_PER_S * seconds, 224):
             best = (logits + self._banned).log_softmax(-1).max(-1)
-            for i, (score, token) in enumerate(zip(best.values.tolist(), best.indices.tolist(), strict=True)):
+            for i, (score, token) in enumerate(
+                zip(best.values.tolist(), best.indices.tolist(), strict=True)
+            ):
                 if token == self.tokenizer.eot:
                     return Heard(tokens, scores, no_speech)
                 tokens.append(token)
@@ -107,7 +130,9 @@ class Recogniser:
         return [sum(own[: len(row)]) for own, row in zip(scores, rows, strict=True)]
 
     def _prefix(self, prompt: str) -> list[int]:
-        before = [self.tokenizer.sot_prev, *self.encode(prompt)[:MAX_PROMPT_TOKENS]] if prompt else []
+        before = (
+            [self.tokenizer.sot_prev, *self.encode(prompt)[:MAX_PROMPT_TOKENS]] if prompt else []
+        )
         return before + self._start
 
     def _run(self, tokens: list[list[int]], audio: Memory, past: Memory) -> Tensor:

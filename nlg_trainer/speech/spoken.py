@@ -39,10 +39,14 @@ _UNITS = {*_SHORT_FORMS, *_CURRENCIES.values(), "year"}
 @lru_cache(maxsize=1 << 14)
 def sound_key(text: str) -> str:
     """Lower-case letters and digits, with no spaces, accents or long forms of units."""
-    text = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
+    text = "".join(
+        c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c)
+    )
     text = re.sub(r"\b(double|triple)[ -](\w+)", _repeated, re.sub(r"\boh\b", "zero", text))
     text = alpha2digit(text.replace("'", "").replace("’", ""), "en", threshold=0)
-    text = re.sub(r"(\d) (pound|dollar|euro)s?(?: and)? (\d\d)\b(?: pence| cents)?", r"\1.\3 \2", text)
+    text = re.sub(
+        r"(\d) (pound|dollar|euro)s?(?: and)? (\d\d)\b(?: pence| cents)?", r"\1.\3 \2", text
+    )
     text = re.sub(r"([£$€¥]) ?(\d[\d,]*(?:\.\d+)?)", lambda m: f"{m[2]} {_CURRENCIES[m[1]]}", text)
     text = re.sub(r"(?<=\d)[.:]00\b|(?<=\d) o ?clock", "", text)
     text = re.sub(r"(?<=\d)\.(?=\d\d ?[ap]\.?m\b)", ":", text)

@@ -40,7 +40,11 @@ class Transcriber:
         finish(falling_back(self._load, self._device))
 
     def transcribe(
-        self, samples: Samples, act: Act, known: Mapping[str, Sequence[str]], guesses: Sequence[str] = ()
+        self,
+        samples: Samples,
+        act: Act,
+        known: Mapping[str, Sequence[str]],
+        guesses: Sequence[str] = (),
     ) -> Transcript:
         """`known` holds the project's values by slot. `guesses` are likely wordings, and only save time."""
 
@@ -48,7 +52,9 @@ class Transcriber:
             recogniser = yield from self._load(device)
             return _transcribe(recogniser, trimmed(samples), act, known, guesses)
 
-        return finish(falling_back(run, self._device)) if has_sound(samples) else _transcript("", act)
+        return (
+            finish(falling_back(run, self._device)) if has_sound(samples) else _transcript("", act)
+        )
 
     def warm_up(self) -> None:
         """The first run is slow, so let it not be the designer's."""
@@ -58,13 +64,19 @@ class Transcriber:
     def _load(self, device: torch.device) -> Job[Recogniser]:
         yield 0.0
         if device not in self._recognisers:
-            self._recognisers = {device: Recogniser(weights.load(self._path), self._language, device)}
+            self._recognisers = {
+                device: Recogniser(weights.load(self._path), self._language, device)
+            }
         self._device = device
         return self._recognisers[device]
 
 
 def _transcribe(
-    recogniser: Recogniser, samples: Samples, act: Act, known: Mapping[str, Sequence[str]], guesses: Sequence[str]
+    recogniser: Recogniser,
+    samples: Samples,
+    act: Act,
+    known: Mapping[str, Sequence[str]],
+    guesses: Sequence[str],
 ) -> Transcript:
     values = list(dict.fromkeys(slot.value for slot in act.slots if slot.value))
     # Only the values: with a sentence for a prompt, Whisper would hear that sentence.
@@ -78,7 +90,9 @@ def _transcribe(
     if not any(map(str.isalnum, text)) or _is_noise(heard):
         return _transcript("", act)
     changes = repairs(text, act, known, lambda texts: recogniser.score(audio, prompt, texts))
-    return _transcript(repaired(text, changes), act, tuple(_marks(recogniser, heard, text, changes)))
+    return _transcript(
+        repaired(text, changes), act, tuple(_marks(recogniser, heard, text, changes))
+    )
 
 
 def _is_noise(heard: Heard) -> bool:
@@ -89,26 +103,39 @@ def _is_noise(heard: Heard) -> bool:
 def _transcript(text: str, act: Act, marks: tuple[Marked, ...] = ()) -> Transcript:
     said = [held.slot for _, _, held in find_values(text, act)]
     names = dict.fromkeys(slot.name for slot in act.slots)
-    return Transcript(text, [name for name in names if said.count(name) < len(act.values(name))], marks)
+    return Transcript(
+        text, [name for name in names if said.count(name) < len(act.values(name))], marks
+    )
 
 
 def _without_loop(text: str) -> str:
     """Cut “Yes. Yes. Yes. Y” down to “Yes.”; digits may repeat."""
-    loop = re.search(r"(?i)(?<!\w)((?=[^\W\d]).{2,120}?[ ,.?!]+)(?:\1){2,}|^(.{6,}?[.?!] )\2", f"{text} ")
+    loop = re.search(
+        r"(?i)(?<!\w)((?=[^\W\d]).{2,120}?[ ,.?!]+)(?:\1){2,}|^(.{6,}?[.?!] )\2", f"{text} "
+    )
     return text[: loop.end(loop.lastindex or 1)].rstrip(", ") if loop else text
 
 
-def _marks(recogniser: Recogniser, heard: Heard, text: str, changes: list[Repair]) -> Iterator[Marked]:
+def _marks(
+    recogniser: Recogniser, heard: Heard, text: str, changes: list[Repair]
+) -> Iterator[Marked]:
     """The repaired and the doubtful words, by their place in the repaired text."""
 
     def moved(position: int) -> int:
-        return position + sum(len(c.value) - (c.end - c.start) for c in changes if c.end <= position)
+        return position + sum(
+            len(c.value) - (c.end - c.start) for c in changes if c.end <= position
+        )
 
     for change in changes:
         if text[change.start : change.end].lower() != change.value.lower():
             yield Marked(moved(change.start), moved(change.end), Mark.REPAIRED)
-    ends = [len(recogniser.tokenizer.decode(heard.tokens[: i + 1]).strip()) for i in range(len(heard.tokens))]
-    doubtful = [end for end, score in zip(ends, heard.log_probabilities, strict=True) if score < DOUBTFUL]
+    ends = [
+        len(recogniser.tokenizer.decode(heard.tokens[: i + 1]).strip())
+        for i in range(len(heard.tokens))
+    ]
+    doubtful = [
+        end for end, score in zip(ends, heard.log_probabilities, strict=True) if score < DOUBTFUL
+    ]
     for word in re.finditer(r"\w[\w']*", text):
         is_value = any(c.start < word.end() and word.start() < c.end for c in changes)
         if not is_value and any(word.start() < end <= word.end() for end in doubtful):

@@ -24,7 +24,11 @@ def loud(rms: Samples, peak_share: float = 0.04) -> list[int]:
     """The frames that stand out from the room's noise."""
     if not len(rms):
         return []
-    threshold = max(SILENCE, ABOVE_FLOOR * float(np.quantile(rms, 0.1)), peak_share * float(np.quantile(rms, 0.98)))
+    threshold = max(
+        SILENCE,
+        ABOVE_FLOOR * float(np.quantile(rms, 0.1)),
+        peak_share * float(np.quantile(rms, 0.98)),
+    )
     frames: list[int] = np.flatnonzero(rms > threshold).tolist()
     return frames
 

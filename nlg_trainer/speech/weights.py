@@ -56,7 +56,9 @@ def locate(name: str, report: Callable[[float], object] | None = None) -> Path:
     if path := find(name):
         return path
     if Path(name).expanduser().exists() or not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
-        raise UserError(f"There are no Whisper weights at {name}. Choose a .safetensors or .pt file.")
+        raise UserError(
+            f"There are no Whisper weights at {name}. Choose a .safetensors or .pt file."
+        )
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -71,7 +73,9 @@ def locate(name: str, report: Callable[[float], object] | None = None) -> Path:
                 report(self.done / self.size)
 
     try:
-        return Path(hf_hub_download(_repository(name), _FILE, tqdm_class=Reporter if report else None))
+        return Path(
+            hf_hub_download(_repository(name), _FILE, tqdm_class=Reporter if report else None)
+        )
     except Exception as error:  # The hub's client raises its own errors, and its HTTP library's.
         raise UserError(
             f"Can't download the Whisper model {_repository(name)} ({type(error).__name__}). "
@@ -89,19 +93,51 @@ def load(path: Path) -> "Whisper":
         if path.suffix == ".pt":  # OpenAI's own files. `weights_only` runs none of a file's code.
             weights = torch.load(path, "cpu", weights_only=True)["model_state_dict"]
         else:
-            weights = {_renamed(key): w for key, w in load_file(path).items() if key != "proj_out.weight"}
-        (frames, width), vocabulary = weights["encoder.positional_embedding"].shape, weights["decoder.token_embedding.weight"]
-        layers = [sum(k.startswith(part) and k.endswith("mlp_ln.bias") for k in weights) for part in ("encoder", "decoder")]
-        audio = (weights["encoder.conv1.weight"].shape[1], frames, width, width // _HEAD_SIZE, layers[0])
-        text = (len(vocabulary), len(weights["decoder.positional_embedding"]), width, width // _HEAD_SIZE, layers[1])
+            weights = {
+                _renamed(key): w for key, w in load_file(path).items() if key != "proj_out.weight"
+            }
+        (frames, width), vocabulary = (
+            weights["encoder.positional_embedding"].shape,
+            weights["decoder.token_embedding.weight"],
+        )
+        layers = [
+            sum(k.startswith(part) and k.endswith("mlp_ln.bias") for k in weights)
+            for part in ("encoder", "decoder")
+        ]
+        audio = (
+            weights["encoder.conv1.weight"].shape[1],
+            frames,
+            width,
+            width // _HEAD_SIZE,
+            layers[0],
+        )
+        text = (
+            len(vocabulary),
+            len(weights["decoder.positional_embedding"]),
+            width,
+            width // _HEAD_SIZE,
+            layers[1],
+        )
         # Random initial weights would take longer than loading does, so the real layers get none.
         model = Whisper(ModelDimensions(audio[0], 1, 4, 1, 0, 1, 1, 4, 1, 0))
         with torch.device("meta"):
             model.encoder, model.decoder = AudioEncoder(*audio), TextDecoder(*text)
-        model.dims, model.decoder.mask = ModelDimensions(*audio, *text), torch.full((text[1], text[1]), -torch.inf).triu(1)
+        model.dims, model.decoder.mask = (
+            ModelDimensions(*audio, *text),
+            torch.full((text[1], text[1]), -torch.inf).triu(1),
+        )
         model.load_state_dict({key: w.float() for key, w in weights.items()}, assign=True)
-    except (SafetensorError, pickle.UnpicklingError, OSError, RuntimeError, LookupError, EOFError) as error:
-        raise UserError(f"{path} does not hold a Whisper model. Delete it, or choose another file.") from error
+    except (
+        SafetensorError,
+        pickle.UnpicklingError,
+        OSError,
+        RuntimeError,
+        LookupError,
+        EOFError,
+    ) as error:
+        raise UserError(
+            f"{path} does not hold a Whisper model. Delete it, or choose another file."
+        ) from error
     return model.eval().requires_grad_(False)
 
 

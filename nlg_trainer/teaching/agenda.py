@@ -24,7 +24,10 @@ class Agenda:
         self._rows = {signature: i for i, signature in enumerate(self.signatures)}
         self._weights = np.array([frequency for _, frequency in pool], dtype=float) ** 0.75
         columns: dict[Fact | str, int] = {}
-        parts = [[columns.setdefault(p, len(columns)) for p in (s.type, *s.facts)] for s in self.signatures]
+        parts = [
+            [columns.setdefault(p, len(columns)) for p in (s.type, *s.facts)]
+            for s in self.signatures
+        ]
         self._parts = np.zeros((len(pool), len(columns)), dtype=np.float32)  # Types and facts.
         for row, own in enumerate(parts):
             self._parts[row, own] = 1

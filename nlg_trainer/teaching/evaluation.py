@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import HeldOut
-from nlg_trainer.language.learning import Words
 from nlg_trainer.generator.generator import Generator
 from nlg_trainer.jobs import Job
 from nlg_trainer.language.acts import Act, parse_act
+from nlg_trainer.language.learning import Words
 from nlg_trainer.metrics.scoring import Scorer, Scores
 from nlg_trainer.metrics.spelling import Spelling
 from nlg_trainer.project.project import Project
@@ -26,15 +26,28 @@ class Evaluation(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, rows: Sequence[HeldOut], spellings: Mapping[str, str], keywords: Words, *, sample: int | None = None) -> None:
+    def __init__(
+        self,
+        rows: Sequence[HeldOut],
+        spellings: Mapping[str, str],
+        keywords: Words,
+        *,
+        sample: int | None = None,
+    ) -> None:
         self._acts, spelling = [parse_act(row.act) for row in rows], Spelling(spellings)
         if sample:
             signatures = sorted({act.signature for act in self._acts})
             chosen = set(random.Random(0).sample(signatures, min(sample, len(signatures))))
-            rows = [row for row, act in zip(rows, self._acts, strict=True) if act.signature in chosen]
+            rows = [
+                row for row, act in zip(rows, self._acts, strict=True) if act.signature in chosen
+            ]
             self._acts = [act for act in self._acts if act.signature in chosen]
-        self.scorer = Scorer(zip(self._acts, (row.text for row in rows), strict=True), spelling, keywords)
-        given = [(act, row.template) for act, row in zip(self._acts, rows, strict=True) if row.template]
+        self.scorer = Scorer(
+            zip(self._acts, (row.text for row in rows), strict=True), spelling, keywords
+        )
+        given = [
+            (act, row.template) for act, row in zip(self._acts, rows, strict=True) if row.template
+        ]
         self._templates = Scorer(given, spelling, keywords)
 
     @classmethod
@@ -53,14 +66,32 @@ class Evaluator:
         for start in range(0, len(acts), stride := max(_STRIDE, len(acts) // 50)):
             outputs += said(generator, acts[start : start + stride], top, variety)
             yield len(outputs) / len(acts)
-        unseen = [(act, texts) for act, texts in outputs if not generator.book.sentences_for(act.signature)]
-        return Evaluation(self.scorer.score(outputs), baseline, self.scorer.score(unseen) if unseen else None)
+        unseen = [
+            (act, texts)
+            for act, texts in outputs
+            if not generator.book.sentences_for(act.signature)
+        ]
+        return Evaluation(
+            self.scorer.score(outputs), baseline, self.scorer.score(unseen) if unseen else None
+        )
+
+    def chart_scores(self, generator: Generator, probes: Sequence[Act]) -> Job[dict[str, float]]:
+        """Variety and slot errors over some acts' top five; BLEU of the top one, given references."""
+        own = Scorer(((act, "") for act in probes), Spelling(), generator.book.keywords)
+        scores = own.score(said(generator, probes, 5)) if probes else None
+        figures = {"variety": scores.distinct_ngrams, "err": scores.err} if scores else {}
+        if self:
+            result = yield from self.evaluate(generator, top=1)
+            figures |= {"bleu": result.generator.bleu, "template_bleu": result.templates.bleu}
+        return figures
 
     def _template(self, act: Act, generator: Generator) -> str:
         return next(iter(self._templates.sentences(act)), "") or generator.template(act)
 
 
-def said(generator: Generator, acts: Sequence[Act], top: int, variety: float = 0.0) -> Iterator[tuple[Act, list[str]]]:
+def said(
+    generator: Generator, acts: Sequence[Act], top: int, variety: float = 0.0
+) -> Iterator[tuple[Act, list[str]]]:
     """Each act with its utterances: none, if the project can't say it."""
     for act in generator.prepared(acts):
         texts = []

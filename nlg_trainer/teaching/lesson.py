@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.formats.source import Row
 from nlg_trainer.generator.generator import Generator
 from nlg_trainer.language.acts import Act, parse_act
 from nlg_trainer.language.patterns import placeholder
@@ -24,7 +25,9 @@ MAX_SKIPS_IN_A_ROW = 3  # Then the act stays on screen, though nothing is asked.
 class Lesson:
     """Everything here follows from the project's log, so reopening resumes exactly."""
 
-    def __init__(self, project: Project, generator: Generator, version: int, *, can_dictate: bool = True) -> None:
+    def __init__(
+        self, project: Project, generator: Generator, version: int, *, can_dictate: bool = True
+    ) -> None:
         self.project, self.generator, self.version = project, generator, version
         self.can_dictate = can_dictate
         self.settings = project.settings
@@ -78,9 +81,15 @@ class Lesson:
 
     def pick_up(self, act: str) -> Prompt:
         """Show an act that the designer chose. The bandit did not, so it learns nothing from it."""
-        if self.draft.text.strip():
-            raise UserError("Send or clear the sentence that you are writing first.")
+        self._require_no_draft()
         return self.show(self._prompt(parse_act(act)))
+
+    def say_again(self) -> None:
+        """Take up new rejections, also for the act on screen."""
+        self.use(self.generator, self.version)
+        if self.prompt:
+            utterance = self._prompt(parse_act(self.prompt.act)).utterance
+            self.show(replace(self.prompt, utterance=utterance, version=self.version), self.draft)
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
         with self.project.transaction():
@@ -93,13 +102,22 @@ class Lesson:
         """The designer's own phrasing: dictated, typed, or dictated and then corrected."""
         if not draft.text.strip():
             raise UserError("There is nothing to send yet. Say or type a sentence, or pass.")
-        how = Answer.DICTATED if draft.text.split() == (draft.transcript or "").split() else Answer.CORRECTED
-        return self._commit(self.ask(), Answer.TYPED if draft.transcript is None else how, draft, seconds)
+        Row("", self.ask().act, draft.text).parsed()
+        how = (
+            Answer.DICTATED
+            if draft.text.split() == (draft.transcript or "").split()
+            else Answer.CORRECTED
+        )
+        return self._commit(
+            self.ask(), Answer.TYPED if draft.transcript is None else how, draft, seconds
+        )
 
     def accept(self, seconds: float = 0.0, text: str | None = None) -> Turn:
         """Approve the utterance, or another candidate, as it is."""
         prompt = self.ask()
-        return self._commit(prompt, Answer.ACCEPTED, replace(self.draft, text=text or prompt.utterance), seconds)
+        return self._commit(
+            prompt, Answer.ACCEPTED, replace(self.draft, text=text or prompt.utterance), seconds
+        )
 
     def pass_over(self, seconds: float = 0.0, draft: Draft | None = None) -> Turn:
         """Move on with no phrasing. Anything written or recorded stays in the log, and is paid for."""
@@ -109,10 +127,15 @@ class Lesson:
 
     def undo(self) -> Turn | None:
         """Take back the last answer. Its act returns to the screen, with its words as the draft."""
-        answered = (i for i in reversed(range(len(self.turns))) if self.turns[i].answer is not Answer.SKIPPED)
+        answered = (
+            i
+            for i in reversed(range(len(self.turns)))
+            if self.turns[i].answer is not Answer.SKIPPED
+        )
         if (kept := next(answered, None)) is None:
             return None
         undone = self.turns[kept]
+        self._require_no_draft()
         with self.project.transaction():
             self.project.keep_turns(kept)
             self.project.set_deleted([undone.sentence] if undone.sentence else [], True)
@@ -136,8 +159,22 @@ class Lesson:
                 self.show(waiting, draft)
         return self.turns[start:]
 
-    def _commit(self, prompt: Prompt, answer: Answer, draft: Draft, seconds: float, *, scored: bool = True) -> Turn:
-        turn = self._marker.mark(prompt, answer, draft, seconds, self.generator, self.settings, self.progress.wer)
+    def _require_no_draft(self) -> None:
+        """A draft may be replaced only if the project has it anyway, as after an undo."""
+        text = self.draft.text
+        if text.strip() and not self.project.query(
+            "SELECT 1 FROM sentences WHERE text = ? LIMIT 1", text
+        ):
+            raise UserError(
+                "Send or clear the sentence that you are writing first, so that it is not lost."
+            )
+
+    def _commit(
+        self, prompt: Prompt, answer: Answer, draft: Draft, seconds: float, *, scored: bool = True
+    ) -> Turn:
+        turn = self._marker.mark(
+            prompt, answer, draft, seconds, self.generator, self.settings, self.progress.wer
+        )
         with self.project.transaction():
             if answer not in (Answer.SKIPPED, Answer.PASSED):
                 (sentence,) = self.project.add_sentences([Sentence(prompt.act, draft.text)])
@@ -169,7 +206,9 @@ class Lesson:
             with suppress(UserError):
                 self.generator.utterances(act)
                 return act
-        raise UserError("The project has no act that it can say. Add a template, or mend a flagged one.")
+        raise UserError(
+            "The project has no act that it can say. Add a template, or mend a flagged one."
+        )
 
     def _prompt(self, act: Act) -> Prompt:
         text, confidence = "", 0.0

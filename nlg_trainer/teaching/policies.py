@@ -89,18 +89,23 @@ class Contextual:
     def probabilities(self, context: Context, arms: Sequence[Request]) -> Probabilities:
         x = _features(context)
         losses = {
-            arm: self._guess(arm, context) + float(x @ np.linalg.solve(self._gram[arm], self._moment[arm]))
+            arm: self._guess(arm, context)
+            + float(x @ np.linalg.solve(self._gram[arm], self._moment[arm]))
             for arm in arms
         }
         best = min(arms, key=losses.__getitem__)
         greed = self._GREED * math.sqrt(1 + self._rounds / 10)
-        others = {a: 1 / (len(arms) + greed * (losses[a] - losses[best])) for a in arms if a is not best}
+        others = {
+            a: 1 / (len(arms) + greed * (losses[a] - losses[best])) for a in arms if a is not best
+        }
         return {arm: others.get(arm, 1 - sum(others.values())) for arm in arms}
 
     def learn(self, turn: Turn, arm: Request) -> None:
         context, x = turn.prompt.context, _features(turn.prompt.context)
         self._gram[arm] += np.outer(x, x)
-        self._moment[arm] += x * (_loss(turn.gain, turn.cost, self._settings) - self._guess(arm, context))
+        self._moment[arm] += x * (
+            _loss(turn.gain, turn.cost, self._settings) - self._guess(arm, context)
+        )
         self._rounds += 1
 
     def _guess(self, arm: Request, context: Context) -> float:
@@ -131,4 +136,6 @@ def _risk(context: Context) -> float:
 
 def _features(context: Context) -> np.ndarray:
     length = context.words / loss.MAX_WORDS
-    return np.array([1, context.confidence, _familiarity(context), length, _risk(context), context.wer])
+    return np.array(
+        [1, context.confidence, _familiarity(context), length, _risk(context), context.wer]
+    )

@@ -69,9 +69,13 @@ class Progress:
         if turn.counts:
             self._recent.append([Counts(*counts) for counts in turn.counts])
             self._gains.append(turn.gain)
-            bleus = [Counts.sum(column).bleu(smooth=True) for column in zip(*self._recent, strict=True)]
+            bleus = [
+                Counts.sum(column).bleu(smooth=True) for column in zip(*self._recent, strict=True)
+            ]
         prompt = turn.prompt
-        chances = [prompt.probabilities.get(arm, 0.0) if prompt.request else None for arm in Request]
+        chances = [
+            prompt.probabilities.get(arm, 0.0) if prompt.request else None for arm in Request
+        ]
         self.steps.append(
             Step(
                 turn=len(self.steps) + 1,

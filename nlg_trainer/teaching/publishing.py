@@ -1,5 +1,6 @@
 """Saves generators as versions of a project. Importing this does not import torch."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from nlg_trainer.generator import storage
 from nlg_trainer.generator.generator import Generator
 from nlg_trainer.generator.recipes import Device
 from nlg_trainer.jobs import Job
+from nlg_trainer.language import english
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Version
@@ -18,11 +20,15 @@ class Published(NamedTuple):
     version: Version
 
 
-def publish(project: Project, generator: Generator, revision: int, base: int | None = None) -> Published:
+def publish(
+    project: Project, generator: Generator, revision: int, base: int | None = None
+) -> Published:
     taught = sum(entry.origin is Origin.TAUGHT for entry in generator.book.entries)
     (turns,) = project.query("SELECT count(*) FROM turns")[0]
     version = Version(0, revision, base, generator.model is not None, taught, turns)
-    return Published(generator, project.versions.add(version, *storage.pack(generator.book, generator.model)))
+    return Published(
+        generator, project.versions.add(version, *storage.pack(generator.book, generator.model))
+    )
 
 
 def publish_templates(project: Project) -> Published:
@@ -31,7 +37,21 @@ def publish_templates(project: Project) -> Published:
     return publish(project, Generator(book, None, project.rejections()), project.revision)
 
 
-def up_to_date(project: Project, device: Device = Device.AUTO, *, train: bool = False) -> Job[Generator]:
+def first_generator(path: Path) -> Generator:
+    """What a window starts on while the model loads: the project's sentences alone."""
+    english.inflector()
+    with Project(path) as project:
+        try:
+            return Generator.of(project, with_model=False)
+        except storage.DamagedModelError:
+            return Generator(
+                Phrasebook().updated(project.sentences(), project.values(), project.keywords)
+            )
+
+
+def up_to_date(
+    project: Project, device: Device = Device.AUTO, *, train: bool = False
+) -> Job[Generator]:
     """The project's generator, once it has learned of any changes to the sentences.
 
     One that is still only templates stays so, unless `train` is set.

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,7 +97,9 @@ class BackgroundTrainer:
                 except UserError as error:
                     log.warning("%s", error)
                 except Exception:
-                    log.exception("Training failed. Your phrasings are saved, and the last model stays in use.")
+                    log.exception(
+                        "Training failed. Your phrasings are saved, and the last model stays in use."
+                    )
                 self._show(Status(Activity.IDLE))
                 with self._changed:
                     self._changed.wait_for(self._has_work)
@@ -121,6 +124,7 @@ class BackgroundTrainer:
         use_threads(1)  # These networks gain little from more, and the window needs a core.
         english.inflector()
         self._evaluator = Evaluator.of(project, sample=CHART_SIGNATURES)
+        self._probes = [act for act, _ in project.signatures()[: CHART_SIGNATURES // 4]]
         try:
             published = Published(Generator.of(project), project.versions.current())
         except DamagedModelError:
@@ -140,7 +144,9 @@ class BackgroundTrainer:
             return
         activity = Activity.TUNING if version.trained else Activity.TRAINING
         self._show(Status(activity))
-        published = finish(update(project, self._generator), lambda done: self._checkpoint(activity, done))
+        published = finish(
+            update(project, self._generator), lambda done: self._checkpoint(activity, done)
+        )
         self._swap_in(published)
         self._score(project, published)
 
@@ -150,12 +156,11 @@ class BackgroundTrainer:
         self._report(published)
 
     def _score(self, project: Project, published: Published) -> None:
-        if self._evaluator:
-            job = self._evaluator.evaluate(published.generator, top=1)
-            result = finish(job, lambda done: self._checkpoint(Activity.SCORING, done))
-            scores = {**result.generator._asdict(), "template_bleu": result.templates.bleu}
-            project.versions.set_scores(published.version, scores)
-            self._report(Scored(published.version.id))
+        job = self._evaluator.chart_scores(published.generator, self._probes)
+        project.versions.set_scores(
+            published.version, finish(job, partial(self._checkpoint, Activity.SCORING))
+        )
+        self._report(Scored(published.version.id))
 
     def _prepare(self) -> None:
         upcoming = self._upcoming

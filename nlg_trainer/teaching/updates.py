@@ -30,8 +30,13 @@ def train(
     project: Project, recipe: Recipe, device: Device = Device.AUTO, parent: Model | None = None
 ) -> Job[Published]:
     """Train on all that the project holds: from nothing, or from another project's model."""
-    if parent and (parent.recipe.architecture, parent.recipe.truthful) != (recipe.architecture, recipe.truthful):
-        raise UserError("The model to start from has another --model or --recipe. Use the same ones.")
+    if parent and (parent.recipe.architecture, parent.recipe.truthful) != (
+        recipe.architecture,
+        recipe.truthful,
+    ):
+        raise UserError(
+            "The model to start from has another --model or --recipe. Use the same ones."
+        )
     book = Phrasebook()
     if (version := project.versions.current()).revision == project.revision and not version.trained:
         with suppress(storage.DamagedModelError):
@@ -54,11 +59,18 @@ def update(project: Project, current: Generator, device: Device = Device.AUTO) -
     base = next(v for v in project.versions.kept() if v.id == (version.base or version.id))
     parent = storage.unpack(*project.versions.read(base.id))[1]
     is_far = project.coverage().total() - base.phrasings > max(RETRAIN_AFTER, base.phrasings // 4)
-    return (yield from _fit(project, current.book, recipe, parent, None if is_far else base, device))
+    return (
+        yield from _fit(project, current.book, recipe, parent, None if is_far else base, device)
+    )
 
 
 def _fit(
-    project: Project, book: Phrasebook, recipe: Recipe, parent: Model | None, base: Version | None, device: Device
+    project: Project,
+    book: Phrasebook,
+    recipe: Recipe,
+    parent: Model | None,
+    base: Version | None,
+    device: Device,
 ) -> Job[Published]:
     place = choose_device(device)
     revision, sentences = project.revision, project.sentences()
@@ -70,9 +82,17 @@ def _fit(
         book, validation = book.unchecked(sentences), _validation(project, book, sentences)
     wanted = [act.signature for act, _ in project.signatures()]
     model = yield from fit(
-        book, recipe, parent=parent, briefly=bool(base), wanted=wanted, validation=validation, device=place
+        book,
+        recipe,
+        parent=parent,
+        briefly=bool(base),
+        wanted=wanted,
+        validation=validation,
+        device=place,
     )
-    return publish(project, Generator(book, model, project.rejections()), revision, base and base.id)
+    return publish(
+        project, Generator(book, model, project.rejections()), revision, base and base.id
+    )
 
 
 def _validation(project: Project, book: Phrasebook, sentences: list[Sentence]) -> list[Sample]:

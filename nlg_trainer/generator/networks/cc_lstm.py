@@ -3,7 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from nlg_trainer.generator.networks.network import Acts, Network, State, attend, lstm_update, reading_gate
+from nlg_trainer.generator.networks.network import (
+    Acts,
+    Network,
+    State,
+    attend,
+    lstm_update,
+    reading_gate,
+)
 
 
 class CombinedContextLSTM(Network):

@@ -17,7 +17,9 @@ class SemanticallyConditionedLSTM(Network):
         self.outputs = layers * hidden
         self.w_wr = reading_gate(hidden, symbols)
         self.w_hr = nn.Linear(layers * hidden, symbols, bias=False)
-        self.w_gates = nn.ModuleList(nn.Linear((2 + min(k, 1)) * hidden, 4 * hidden) for k in range(layers))
+        self.w_gates = nn.ModuleList(
+            nn.Linear((2 + min(k, 1)) * hidden, 4 * hidden) for k in range(layers)
+        )
         self.w_dc = nn.ModuleList(nn.Linear(symbols, hidden, bias=False) for _ in range(layers))
         self.dropout = nn.Dropout(DEEP_DROPOUT if layers > 1 else 0.0)
 
@@ -31,7 +33,9 @@ class SemanticallyConditionedLSTM(Network):
         size = word.shape[-1]
         hs: list[Tensor] = []
         cs: list[Tensor] = []
-        for w_gates, w_dc, h_k, c_k in zip(self.w_gates, self.w_dc, h.split(size, -1), c.split(size, -1), strict=True):
+        for w_gates, w_dc, h_k, c_k in zip(
+            self.w_gates, self.w_dc, h.split(size, -1), c.split(size, -1), strict=True
+        ):
             below = [self.dropout(hs[-1])] if hs else []
             h_k, c_k = lstm_update(w_gates(torch.cat([word, h_k, *below], -1)), c_k, w_dc(d).tanh())
             hs.append(h_k)

@@ -15,7 +15,10 @@ app = typer.Typer()
 corpus_app = typer.Typer(help="Public corpora.", rich_markup_mode=None)
 app.add_typer(corpus_app, name="corpus")
 
-Corpora = Annotated[Path | None, typer.Option(envvar="NLG_TRAINER_CORPORA", help="The folder that holds the corpora.")]
+Corpora = Annotated[
+    Path | None,
+    typer.Option(envvar="NLG_TRAINER_CORPORA", help="The folder that holds the corpora."),
+]
 _DEFAULTS = Settings()
 
 
@@ -23,25 +26,40 @@ _DEFAULTS = Settings()
 def download(
     name: Annotated[str, typer.Argument(help="restaurant, hotel or laptop")],
     corpora: Corpora = None,
-    mirror: Annotated[str | None, typer.Option(help="Another address for the RNNLG repository's files.")] = None,
+    mirror: Annotated[
+        str | None, typer.Option(help="Another address for the RNNLG repository's files.")
+    ] = None,
 ) -> None:
     """Fetch an RNNLG corpus, and print its folder."""
     from nlg_trainer.exchange import downloading
 
-    print(run("Downloading", downloading.download(name, _folder(corpora), mirror or downloading.REPOSITORY)))
+    print(
+        run(
+            "Downloading",
+            downloading.download(name, _folder(corpora), mirror or downloading.REPOSITORY),
+        )
+    )
     note(downloading.CREDIT)
 
 
 @app.command()
 def simulate(
-    corpus: Annotated[Path, typer.Argument(help="A corpus folder, or the name of a downloaded corpus.")],
+    corpus: Annotated[
+        Path, typer.Argument(help="A corpus folder, or the name of a downloaded corpus.")
+    ],
     policy: Policy = _DEFAULTS.policy,
     recipe: RecipeName = RecipeName.DEFAULT,
-    alpha: Annotated[float, typer.Option(min=0, max=1, help="0 minds only effort; 1, only learning.")] = _DEFAULTS.alpha,
-    wer: Annotated[float, typer.Option(min=0, max=100, help="Dictation's word error rate: 0.05, or 5 for 5%.")] = 0.05,
+    alpha: Annotated[
+        float, typer.Option(min=0, max=1, help="0 minds only effort; 1, only learning.")
+    ] = _DEFAULTS.alpha,
+    wer: Annotated[
+        float, typer.Option(min=0, max=100, help="Dictation's word error rate: 0.05, or 5 for 5%.")
+    ] = 0.05,
     turns: Annotated[int, typer.Option(min=1, max=100_000)] = 100,
     seed: int = 0,
-    split_211: Annotated[bool, typer.Option("--paper-split", help="Split the corpus 2:1:1, as Riou et al. do.")] = False,
+    split_211: Annotated[
+        bool, typer.Option("--paper-split", help="Split the corpus 2:1:1, as Riou et al. do.")
+    ] = False,
     corpora: Corpora = None,
     as_json: AsJson = False,
 ) -> None:
@@ -52,7 +70,9 @@ def simulate(
     data = Corpus.read(corpus if corpus.exists() else _folder(corpora) / corpus)
     setup = simulation.Setup(policy, recipe, alpha, wer / 100 if wer >= 1 else wer, turns, seed)
     with progress("Simulating") as report:
-        points = list(simulation.simulate(data.resplit() if split_211 else data, setup, report=report))
+        points = list(
+            simulation.simulate(data.resplit() if split_211 else data, setup, report=report)
+        )
     if as_json:
         print(json.dumps(points[-1]._asdict() | {"curve": [point._asdict() for point in points]}))
         return
@@ -62,9 +82,16 @@ def simulate(
 
 @app.command()
 def reproduce(
-    experiment: Annotated[str, typer.Argument(help="riou-table-1, riou-figure-2, wen-figure-3, -4 or -5, policies, or adaptation")],
+    experiment: Annotated[
+        str,
+        typer.Argument(
+            help="riou-table-1, riou-figure-2, wen-figure-3, -4 or -5, policies, or adaptation"
+        ),
+    ],
     corpora: Corpora = None,
-    out: Annotated[Path, typer.Option(help="Where runs, the CSV and the picture are saved.")] = Path("results"),
+    out: Annotated[
+        Path, typer.Option(help="Where runs, the CSV and the picture are saved.")
+    ] = Path("results"),
     seeds: Annotated[int | None, typer.Option(min=1)] = None,
 ) -> None:
     """Redraw one of the papers' tables or figures. Resumes where it was stopped."""
@@ -72,7 +99,9 @@ def reproduce(
     from nlg_trainer.experiments.catalogue import EXPERIMENTS
 
     if experiment not in EXPERIMENTS:
-        raise UserError(f"There is no experiment “{experiment}”. Choose one of: {', '.join(EXPERIMENTS)}.")
+        raise UserError(
+            f"There is no experiment “{experiment}”. Choose one of: {', '.join(EXPERIMENTS)}."
+        )
     figure, make_runs, usual_seeds = EXPERIMENTS[experiment]
     runs = [
         one._replace(name=f"{one.name}-seed-{seed}")

@@ -17,8 +17,12 @@ app = typer.Typer()
 @app.command()
 def generate(
     project: ProjectPath,
-    act: Annotated[str | None, typer.Argument(help="Such as \"inform(name='Blue Door';dogs=no)\".")] = None,
-    acts: Annotated[Path | None, typer.Option(help="A file with one act a line; - for standard input.")] = None,
+    act: Annotated[
+        str | None, typer.Argument(help="Such as \"inform(name='Blue Door';dogs=no)\".")
+    ] = None,
+    acts: Annotated[
+        Path | None, typer.Option(help="A file with one act a line; - for standard input.")
+    ] = None,
     top: Annotated[int, typer.Option(min=1, max=100, help="Utterances for each act, at most.")] = 1,
     variety: Variety = 0.0,
     device: OnDevice = Device.AUTO,
@@ -33,7 +37,9 @@ def generate(
         raise UserError("Give either an act or --acts FILE.")
     lines = read_acts(acts) if acts else [("", act or "", parse_act(act or ""))]
     generator, failures = Generator.load(project, device), 0
-    for (where, given, _), parsed in zip(lines, generator.prepared([line[2] for line in lines]), strict=True):
+    for (where, given, _), parsed in zip(
+        lines, generator.prepared([line[2] for line in lines]), strict=True
+    ):
         result: dict[str, object] = {"act": given}
         try:
             result["utterances"] = utterances = generator.generate(parsed, top, variety)
@@ -44,7 +50,9 @@ def generate(
             utterances, failures = [], failures + 1
             result |= {"utterances": [], "error": str(error)}
         separator = "\n" if top > 1 and acts else ""
-        print(json.dumps(result, ensure_ascii=False) if as_json else "\n".join(utterances) + separator)
+        print(
+            json.dumps(result, ensure_ascii=False) if as_json else "\n".join(utterances) + separator
+        )
     if failures:
         sys.exit(1)
 
@@ -63,24 +71,40 @@ def evaluate(
 
     with Project(project) as opened:
         if not (evaluator := Evaluator.of(opened)):
-            raise UserError(f"{project} has no held-out references. Give some with `new --references`.")
+            raise UserError(
+                f"{project} has no held-out references. Give some with `new --references`."
+            )
         result = run("Scoring", evaluator.evaluate(Generator.of(opened), top, variety))
     if as_json:
         unseen = result.unseen and result.unseen._asdict()
-        print(json.dumps(result.generator._asdict() | {"templates": result.templates._asdict(), "unseen": unseen}))
+        print(
+            json.dumps(
+                result.generator._asdict()
+                | {"templates": result.templates._asdict(), "unseen": unseen}
+            )
+        )
         return
-    print(f"{'':20}{'BLEU':>7}{'slot errors %':>15}{'per act':>9}{'patterns':>10}{'distinct n-grams %':>20}")
+    print(
+        f"{'':20}{'BLEU':>7}{'slot errors %':>15}{'per act':>9}{'patterns':>10}{'distinct n-grams %':>20}"
+    )
     for name, s in zip(("generator", "templates", "unseen signatures"), result, strict=True):
         if s:
-            print(f"{name:20}{s.bleu:7.2f}{s.err:15.2f}{s.per_act:9.2f}{s.patterns:10}{s.distinct_ngrams:20.1f}")
+            print(
+                f"{name:20}{s.bleu:7.2f}{s.err:15.2f}{s.per_act:9.2f}{s.patterns:10}{s.distinct_ngrams:20.1f}"
+            )
 
 
 @app.command()
 def transcribe(
     audio: Annotated[Path, typer.Argument(help="A WAV, FLAC, OGG or MP3 file.")],
     act: Annotated[str | None, typer.Option(help="The act that the recording phrases.")] = None,
-    project: Annotated[Path | None, typer.Option(help="A project whose other values must not be mistaken for the act's.")] = None,
-    whisper: Annotated[str | None, typer.Option(help="A size (tiny, base, small), a hub name, a file or a folder.")] = None,
+    project: Annotated[
+        Path | None,
+        typer.Option(help="A project whose other values must not be mistaken for the act's."),
+    ] = None,
+    whisper: Annotated[
+        str | None, typer.Option(help="A size (tiny, base, small), a hub name, a file or a folder.")
+    ] = None,
     language: str | None = None,
     device: OnDevice = Device.AUTO,
     as_json: AsJson = False,
@@ -101,9 +125,13 @@ def transcribe(
 
     preferences = Preferences.load()
     weights = locate(whisper or preferences.whisper)
-    transcript = Transcriber(weights, language or preferences.language, device).transcribe(samples, parsed, values)
+    transcript = Transcriber(weights, language or preferences.language, device).transcribe(
+        samples, parsed, values
+    )
     if as_json:
-        print(json.dumps({"text": transcript.text, "missing": transcript.missing}, ensure_ascii=False))
+        print(
+            json.dumps({"text": transcript.text, "missing": transcript.missing}, ensure_ascii=False)
+        )
         return
     print(transcript.text)
     if transcript.missing:
@@ -113,7 +141,9 @@ def transcribe(
 @app.command()
 def serve(
     project: ProjectPath,
-    host: Annotated[str, typer.Option(help="Anything but the default lets other machines in.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="Anything but the default lets other machines in.")
+    ] = "127.0.0.1",
     port: int = 5056,
     variety: Variety = 0.0,
 ) -> None:
@@ -121,5 +151,7 @@ def serve(
     try:
         from nlg_trainer_ui.server import serve
     except ModuleNotFoundError as error:
-        raise UserError(f"`serve` needs {error.name}. Install NLG Trainer with its [serve] extra.") from error
+        raise UserError(
+            f"`serve` needs {error.name}. Install NLG Trainer with its [serve] extra."
+        ) from error
     serve(project, host, port, variety)

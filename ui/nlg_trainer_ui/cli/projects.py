@@ -20,7 +20,9 @@ Sources = Annotated[
     typer.Option("--from", help="A sheet, Rasa file, corpus, project, or `demo`. May be repeated."),
 ]
 Values = Annotated[Path | None, typer.Option(help="A table with a column for each slot.")]
-References = Annotated[Path | None, typer.Option(help="A sheet of sentences to score on, never trained on.")]
+References = Annotated[
+    Path | None, typer.Option(help="A sheet of sentences to score on, never trained on.")
+]
 
 
 @app.command()
@@ -29,8 +31,12 @@ def new(
     sources: Sources,
     values: Values = None,
     references: References = None,
-    templates_only: Annotated[bool, typer.Option("--templates-only", help="Drop a corpus's human sentences.")] = False,
-    preview: Annotated[bool, typer.Option("--preview", help="Show what was understood; make nothing.")] = False,
+    templates_only: Annotated[
+        bool, typer.Option("--templates-only", help="Drop a corpus's human sentences.")
+    ] = False,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Show what was understood; make nothing.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Make a project from templates or a corpus."""
@@ -40,18 +46,26 @@ def new(
 
     if not (preview or force):
         require_free(project)
-    found = importing.preview(read_sources(_paths(sources), values, references, templates_only=templates_only))
+    found = importing.preview(
+        read_sources(_paths(sources), values, references, templates_only=templates_only)
+    )
     if preview:
         _describe(found)
         return
     importing.create(project, found, overwrite=force)
     note_some([problem.message for problem in found.problems], 5 if found.source.acts else 50)
-    flagged = f", of which {len(found.book.flags):,} are flagged and not learned from" * bool(found.book.flags)
-    note(f"Made {project}: {len(found.types)} act types and {len(found.rows):,} sentences{flagged}.")
+    flagged = f", of which {len(found.book.flags):,} are flagged and not learned from" * bool(
+        found.book.flags
+    )
+    note(
+        f"Made {project}: {len(found.types)} act types and {len(found.rows):,} sentences{flagged}."
+    )
 
 
 @app.command()
-def add(project: ProjectPath, sources: Sources, values: Values = None, references: References = None) -> None:
+def add(
+    project: ProjectPath, sources: Sources, values: Values = None, references: References = None
+) -> None:
     """Merge more templates, or a colleague's project, into a project."""
     from nlg_trainer.exchange import importing
     from nlg_trainer.exchange.sources import read_sources
@@ -59,18 +73,24 @@ def add(project: ProjectPath, sources: Sources, values: Values = None, reference
     from nlg_trainer.teaching.publishing import up_to_date
 
     with Project.for_changes(project) as opened:
-        source = read_sources(_paths(sources), values, references, known_slots=list(opened.values()))
+        source = read_sources(
+            _paths(sources), values, references, known_slots=list(opened.values())
+        )
         found = importing.preview(source, opened)
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
-        note(f"Added {len(found.rows):,} sentences; {len(source.rows) - len(found.rows):,} were there already.")
+        note(
+            f"Added {len(found.rows):,} sentences; {len(source.rows) - len(found.rows):,} were there already."
+        )
         run("Learning", up_to_date(opened))
 
 
 @app.command()
 def train(
     project: ProjectPath,
-    model: Annotated[Architecture | None, typer.Option(help="tally-lstm, or cc-lstm with the paper's recipe.")] = None,
+    model: Annotated[
+        Architecture | None, typer.Option(help="tally-lstm, or cc-lstm with the paper's recipe.")
+    ] = None,
     recipe: RecipeName = RecipeName.DEFAULT,
     start_from: Annotated[Path | None, typer.Option(help="Adapt another project's model.")] = None,
     seed: int = 0,
@@ -85,7 +105,9 @@ def train(
         parent = updates.model_of(start_from) if start_from else None
         chosen = Recipe.named(recipe, model or (parent and parent.recipe.architecture), seed)
         published = run("Training", updates.train(opened, chosen, device, parent))
-        note(f"Trained {chosen.architecture} on {len(published.generator.book.entries):,} sentences.")
+        note(
+            f"Trained {chosen.architecture} on {len(published.generator.book.entries):,} sentences."
+        )
 
 
 @app.command()
@@ -106,7 +128,9 @@ def teach(
         for line in flagged:
             note(line)
         summary = f"Stored {len(places):,} phrasings"
-        summary += f"; {len(flagged):,} are flagged, and not learned from until mended" * bool(flagged)
+        summary += f"; {len(flagged):,} are flagged, and not learned from until mended" * bool(
+            flagged
+        )
         note(summary + f"; {repeats:,} were there already" * bool(repeats) + ".")
 
 
@@ -114,8 +138,15 @@ def teach(
 def export(
     project: ProjectPath,
     file: Path,
-    kind: Annotated[str | None, typer.Option("--format", metavar="csv|xlsx|rasa|rnnlg|model", help="By default, from FILE's ending.")] = None,
-    variants: Annotated[int, typer.Option(min=0, max=20, help="Generated sentences for each signature.")] = 3,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="csv|xlsx|rasa|rnnlg|model", help="By default, from FILE's ending."
+        ),
+    ] = None,
+    variants: Annotated[
+        int, typer.Option(min=0, max=20, help="Generated sentences for each signature.")
+    ] = 3,
     force: Force = False,
 ) -> None:
     """Write the sentences, or the model, for a bot to use."""
@@ -125,7 +156,9 @@ def export(
     from nlg_trainer.teaching.publishing import up_to_date
 
     if kind is not None and kind not in list(exporting.Format):
-        raise UserError(f"There is no format “{kind}”. Choose one of: {', '.join(exporting.Format)}.")
+        raise UserError(
+            f"There is no format “{kind}”. Choose one of: {', '.join(exporting.Format)}."
+        )
     chosen = exporting.Format(kind) if kind else exporting.Format.of(file)
     if not force:
         require_free(file)
@@ -133,7 +166,9 @@ def export(
         is_stale = opened.versions.current().revision != opened.revision
     with Project.for_changes(project) if is_stale else Project(project) as opened:
         generator = run("Preparing", up_to_date(opened))
-        lines = [] if chosen is exporting.Format.MODEL else exporting.lines(opened, generator, variants)
+        lines = (
+            [] if chosen is exporting.Format.MODEL else exporting.lines(opened, generator, variants)
+        )
         exporting.export(opened, generator, file, chosen, lines, overwrite=force)
     note(f"Wrote {file}.")
 
@@ -162,7 +197,10 @@ def _paths(sources: list[Path]) -> list[Path]:
 
 def _describe(found: "Preview") -> None:
     print("Act types:", ", ".join(f"{kind} ({count})" for kind, count in found.types.items()))
-    print("Slots:", ", ".join(f"{slot} ({'/'.join(sorted(kinds))})" for slot, kinds in found.slots.items()))
+    print(
+        "Slots:",
+        ", ".join(f"{slot} ({'/'.join(sorted(kinds))})" for slot, kinds in found.slots.items()),
+    )
     for act, text in found.examples(8):
         print(f"  {act}\n    {text}")
     for problem in found.problems:

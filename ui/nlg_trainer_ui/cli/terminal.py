@@ -17,7 +17,9 @@ ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .nlg fil
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 OnDevice = Annotated[Device, typer.Option(help="Where the network runs.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
-Variety = Annotated[float, typer.Option(min=0, max=1, help="From 0 (the best wording) to 1 (the most varied).")]
+Variety = Annotated[
+    float, typer.Option(min=0, max=1, help="From 0 (the best wording) to 1 (the most varied).")
+]
 
 
 def note(message: str) -> None:

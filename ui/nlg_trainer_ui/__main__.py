@@ -1,0 +1,3 @@
+from nlg_trainer_ui.cli import main
+
+main()

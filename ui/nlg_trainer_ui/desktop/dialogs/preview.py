@@ -1,0 +1,147 @@
+"""Shows what was understood of a file, before a project is made of it or added to."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from nlg_trainer.exchange import importing
+from nlg_trainer.exchange.importing import Preview
+from nlg_trainer.exchange.sources import read_sources
+from nlg_trainer.language.acts import Act
+from nlg_trainer.project.project import Project
+from nlg_trainer_ui.desktop.widgets.acts import readable
+from nlg_trainer_ui.desktop.widgets.dialog import Dialog
+from nlg_trainer_ui.desktop.widgets.notice import Notice
+from nlg_trainer_ui.desktop.widgets.parts import (
+    STRETCH,
+    ask_to_open,
+    button,
+    column,
+    label,
+    lay_out,
+    row,
+)
+from nlg_trainer_ui.desktop.widgets.table import Table
+from nlg_trainer_ui.desktop.worker import Worker
+
+_KINDS = {"text": "a value", "dontcare": "doesn't matter", "none": "unknown", "asked": "asked for"}
+
+
+class PreviewDialog(Dialog):
+    def __init__(
+        self, source: Path, into: Path | None, use: Callable[[Preview], object], parent: QWidget
+    ) -> None:
+        super().__init__("Add to the project" if into else "New project", parent, 940, 620)
+        self._source, self._into, self._use = source, into, use
+        self._values: Path | None = None
+        self.found: Preview | None = None
+        self._worker = Worker("preview", self)
+        self.finished.connect(lambda: self._worker.stop(0))
+        self.summary, self.notice = label(role="muted", wrap=True), Notice()
+        self._types = Table(
+            "Act types",
+            [("Act type", 0, lambda r: readable(r[0])), ("Sentences", 90, lambda r: r[1])],
+        )
+        self._slots = Table(
+            "Slots",
+            [
+                ("Slot", 150, lambda r: r[0]),
+                (
+                    "Can be",
+                    0,
+                    lambda r: ", ".join(_KINDS.get(k, k) for k in sorted(r[1], reverse=True)),
+                ),
+            ],
+        )
+        self._examples = Table(
+            "Examples", [("Act", 0, lambda r: r[0]), ("What the bot would say", 0, lambda r: r[1])]
+        )
+        self.problems = Table(
+            "Problems",
+            [
+                ("", 90, lambda p: "✕ Mend" if p.blocks else "⚠ Note"),
+                ("Problem", 0, lambda p: p.message),
+            ],
+        )
+        self.problems.hide()
+        self._templates_only = QCheckBox("Leave out the corpus's human sentences", visible=False)
+        self._templates_only.toggled.connect(self.read)
+        self.go = button("Add" if into else "Make the project…", self._finish, "primary")
+        buttons = row(
+            button("Add a table of values…", self._choose_values),
+            button("Read again", self.read, tip="After you have mended the file."),
+            self._templates_only,
+            STRETCH,
+            button("Cancel", self.close),
+            self.go,
+        )
+        tables = (row(self._types, self._slots), self._examples, self.problems)
+        lay_out(
+            self,
+            column(
+                label(source.name, "title"), self.summary, self.notice, *tables, buttons, spacing=10
+            ),
+            20,
+        )
+        self.read()
+
+    def read(self) -> None:
+        source, values, into, templates_only = (
+            self._source,
+            self._values,
+            self._into,
+            self._templates_only.isChecked(),
+        )
+
+        def run() -> tuple[Preview, list[tuple[Act, str]]]:
+            with Project(into) if into else nullcontext() as project:
+                slots = list(project.values()) if project else []
+                read = read_sources(
+                    [source], values, templates_only=templates_only, known_slots=slots
+                )
+                found = importing.preview(read, project)
+                return found, found.examples(20)
+
+        self.go.setEnabled(False)
+        self.summary.setText("Reading…")
+        self._worker.submit(run, lambda result: self._show(*result), self._fail)
+
+    def use_values(self, path: Path) -> None:
+        self._values = path
+        self.read()
+
+    def _choose_values(self) -> None:
+        if path := ask_to_open(
+            self, "A table with a column for each slot", "Tables (*.csv *.tsv *.xlsx)"
+        ):
+            self.use_values(path)
+
+    def _fail(self, message: str) -> None:
+        self._values = None
+        self.summary.setText("")
+        self.notice.tell(message)
+
+    def _show(self, found: Preview, examples: list[tuple[Act, str]]) -> None:
+        self.found, blocking = found, sum(problem.blocks for problem in found.problems)
+        values = f" Values come from {self._values.name}." if self._values else ""
+        new = "new " if self._into else ""
+        self.summary.setText(
+            f"{len(found.rows):,} {new}sentences, {len(found.types)} act types and {len(found.slots)} slots.{values}"
+        )
+        self._types.show_rows(found.types.most_common())
+        self._slots.show_rows(list(found.slots.items()))
+        self._examples.show_rows(examples)
+        self.problems.show_rows(sorted(found.problems, key=lambda problem: not problem.blocks))
+        self.problems.setVisible(bool(found.problems))
+        self._templates_only.setVisible(bool(found.source.acts))
+        self.notice.tell(
+            "Mend the rows marked ✕ in your file, save it, then choose Read again." * bool(blocking)
+        )
+        self.go.setEnabled(not blocking)
+        self.go.setFocus()
+
+    def _finish(self) -> None:
+        if self.found and self._use(self.found):
+            self.accept()

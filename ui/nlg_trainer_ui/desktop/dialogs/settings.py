@@ -1,0 +1,192 @@
+"""Settings, in a designer's words."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLayout,
+    QProgressBar,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
+
+from nlg_trainer.errors import UserError
+from nlg_trainer.preferences import Preferences, TalkMode, Theme
+from nlg_trainer.project.records import Policy, Settings
+from nlg_trainer.speech.microphone import Microphone, microphones
+from nlg_trainer.speech.weights import SIZES
+from nlg_trainer_ui.desktop.widgets.dialog import Dialog
+from nlg_trainer_ui.desktop.widgets.notice import Notice
+from nlg_trainer_ui.desktop.widgets.parts import (
+    STRETCH,
+    ask_to_open,
+    button,
+    column,
+    field,
+    label,
+    lay_out,
+    row,
+)
+
+POLICIES = {
+    Policy.CONTEXTUAL: "Whatever suits each act",
+    Policy.EXP3: "Whatever has paid so far (Exp3)",
+    Policy.DICTATE: "Always by speaking",
+    Policy.TYPE: "Always by typing",
+}
+_TALK_MODES = {
+    TalkMode.TOGGLE: "Press to start, press to stop",
+    TalkMode.HOLD: "Hold the key while speaking",
+    TalkMode.HANDS_FREE: "Press to start; stops by itself",
+}
+
+
+class SettingsDialog(Dialog):
+    """`settings` belong to the open project, if there is one; `preferences` to this machine."""
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        settings: Settings | None,
+        save: Callable[[Preferences, Settings], object],
+        parent: QWidget,
+    ) -> None:
+        super().__init__("Settings", parent, 620, 300)
+        self._preferences, self._settings, self._save = preferences, settings or Settings(), save
+        self._form, self._notice = QFormLayout(), Notice()
+        self._form.setVerticalSpacing(9)
+        self._add_teaching()
+        for line in range(self._form.rowCount()):
+            self._form.setRowVisible(line, settings is not None)
+        self._add_dictation()
+        self._form.addRow(label("Appearance", "heading"))
+        self.theme = _choice(
+            {t: t.capitalize() for t in Theme} | {Theme.SYSTEM: "Follow the system"},
+            preferences.theme,
+        )
+        self._add("Theme", self.theme)
+        buttons = row(STRETCH, button("Cancel", self.close), button("Save", self.save, "primary"))
+        lay_out(self, column(self._form, self._notice, STRETCH, buttons, spacing=12), 20)
+        self._testing: Microphone | None = None
+        self._ticker = QTimer(self, interval=40)
+        self._ticker.timeout.connect(self._show_level)
+        self.finished.connect(self._stop_test)
+
+    def save(self) -> None:
+        settings = replace(
+            self._settings,
+            policy=Policy(self.policy.currentData()),
+            alpha=self.alpha.value() / 100,
+            update_every=self.update_every.value(),
+            normalised_cost=self.normalised.isChecked(),
+        )
+        preferences = replace(
+            self._preferences,
+            whisper=self.whisper.currentText().strip() or Preferences().whisper,
+            language=self.language.text().strip().lower() or Preferences().language,
+            microphone=self.microphone.currentData(),
+            talk_mode=TalkMode(self.talk_mode.currentData()),
+            keep_recordings=self.keep.isChecked(),
+            theme=Theme(self.theme.currentData()),
+        )
+        self.accept()
+        self._save(preferences, settings)
+
+    def _add(self, name: str, control: QWidget, line: QLayout | None = None) -> None:
+        control.setAccessibleName(name)
+        self._form.addRow(name, line) if line else self._form.addRow(name, control)
+
+    def _add_teaching(self) -> None:
+        self._form.addRow(label("Teaching", "heading"))
+        self.alpha = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=100, pageStep=10)
+        self.alpha.setValue(round(100 * self._settings.alpha))
+        self._add(
+            "Pace",
+            self.alpha,
+            row(label("ask me less", "muted"), self.alpha, label("learn faster", "muted")),
+        )
+        self.policy = _choice(POLICIES, self._settings.policy)
+        self._add("Ask me", self.policy)
+        self.update_every = QSpinBox(minimum=1, maximum=1000, suffix=" phrasings")
+        self.update_every.setValue(self._settings.update_every)
+        self._add("Learn after every", self.update_every)
+        self.normalised = QCheckBox("Typing is little more trouble to me than speaking")
+        self.normalised.setChecked(self._settings.normalised_cost)
+        self._form.addRow("", self.normalised)
+
+    def _add_dictation(self) -> None:
+        preferences, names = self._preferences, []
+        try:
+            names = microphones(rescan=True)
+        except UserError as error:
+            self._notice.tell(str(error))
+        self._form.addRow(label("Dictation", "heading"))
+        self.microphone = _choice(
+            {"": "The system's default"} | {name: name for name in names}, preferences.microphone
+        )
+        self.microphone.currentIndexChanged.connect(self._stop_test)
+        self.meter = QProgressBar(textVisible=False, accessibleName="Microphone level")
+        self._add(
+            "Microphone",
+            self.microphone,
+            row(
+                self.microphone,
+                button("Test", self.test_microphone),
+                self.meter,
+                grow=self.microphone,
+            ),
+        )
+        self.talk_mode = _choice(_TALK_MODES, preferences.talk_mode)
+        self._add("Recording", self.talk_mode)
+        self.whisper = QComboBox(
+            editable=True, toolTip="Larger models hear better, and take longer."
+        )
+        self.whisper.addItems(SIZES)
+        self.whisper.setCurrentText(preferences.whisper)
+        self._add(
+            "Whisper model",
+            self.whisper,
+            row(self.whisper, button("From a file…", self._choose_weights), grow=self.whisper),
+        )
+        self.language = field("Language", "en")
+        self.language.setText(preferences.language)
+        self._add("Language", self.language)
+        self.keep = QCheckBox("Keep my recordings, in a folder beside the project")
+        self.keep.setChecked(preferences.keep_recordings)
+        self._form.addRow("", self.keep)
+
+    def test_microphone(self) -> None:
+        self._stop_test()
+        try:
+            self._testing = Microphone(self.microphone.currentData())
+            self._ticker.start()
+        except UserError as error:
+            self._notice.tell(str(error))
+
+    def _show_level(self) -> None:
+        self.meter.setValue(round(100 * self._testing.level) if self._testing else 0)
+
+    def _stop_test(self) -> None:
+        self._ticker.stop()
+        if self._testing:
+            self._testing.close()
+        self._testing = None
+        self._show_level()
+
+    def _choose_weights(self) -> None:
+        if path := ask_to_open(self, "Whisper model", "Whisper weights (*.safetensors *.pt)"):
+            self.whisper.setCurrentText(str(path))
+
+
+def _choice(options: Mapping[Any, str], current: str) -> QComboBox:
+    box = QComboBox()
+    for value, text in options.items():
+        box.addItem(text, str(value))
+    box.setCurrentIndex(max(0, box.findData(str(current))))
+    return box

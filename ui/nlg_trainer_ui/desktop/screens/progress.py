@@ -1,0 +1,133 @@
+"""How the teaching is going, and the model versions that can be brought back."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+
+from nlg_trainer.errors import UserError
+from nlg_trainer.files import replacing
+from nlg_trainer.teaching.curves import Curves
+from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
+from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.widgets.chart import Chart
+from nlg_trainer_ui.desktop.widgets.parts import (
+    STRETCH,
+    ask_to_save,
+    button,
+    card,
+    column,
+    label,
+    lay_out,
+    row,
+)
+from nlg_trainer_ui.desktop.widgets.table import Table
+
+
+class ProgressScreen(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._summary = session, label(role="muted")
+        self.unit = QComboBox(accessibleName="Unit of cost")
+        self.unit.addItems(["cost in effort", "cost in minutes"])
+        self.unit.setToolTip(
+            "Effort is 1 for a dictation, and 1 plus the number of words for typing."
+        )
+        self.running = Chart("BLEU against your latest answers", "", "BLEU")
+        self.held_out = Chart("BLEU on held-out references", "", "BLEU")
+        self.bandit = Chart("What it tends to ask", "turn", "chance %", y_max=100)
+        self.quality = Chart("Variety and slot errors", "", "%")
+        self.wer = Chart("Words misheard", "turn", "WER %")
+        self.versions = Table(
+            "Model versions",
+            [
+                ("Version", 0, lambda v: f"{v.id}{' (in use)' * (v.id == session.version.id)}"),
+                ("Phrasings", 90, lambda v: v.phrasings),
+                ("BLEU", 70, lambda v: f"{v.scores['bleu']:.1f}" if "bleu" in v.scores else ""),
+            ],
+        )
+        self._restore = button(
+            "Restore", self.restore, tip="Use this version until the next fine-tune."
+        )
+        versions = column(
+            row(label("Model versions", "heading"), STRETCH, self._restore), self.versions
+        )
+        self._grid, grid = QWidget(), QGridLayout()
+        for i, part in enumerate(
+            [
+                *map(column, (self.running, self.held_out, self.bandit, self.quality, self.wer)),
+                versions,
+            ]
+        ):
+            grid.addWidget(card(part, margin=12), i // 3, i % 3)
+            grid.setColumnStretch(i % 3, 1)
+            grid.setRowStretch(i // 3, 1)
+        lay_out(self._grid, grid, 0)
+        top = row(
+            self._summary,
+            STRETCH,
+            self.unit,
+            button("Watch a simulated designer…", lambda: SimulationDialog(session, self).open()),
+            button("Save as PNG…", lambda: self._save(".png")),
+            button("Save as CSV…", lambda: self._save(".csv")),
+        )
+        lay_out(self, column(top, self._grid, grow=self._grid, spacing=10), 0)
+        self.versions.selected.connect(
+            lambda: self._restore.setEnabled(bool(self.versions.selection))
+        )
+        for signal in (
+            self.unit.currentIndexChanged,
+            session.log_changed,
+            session.model_changed,
+            session.scores_changed,
+        ):
+            signal.connect(self._redraw)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()
+
+    def restore(self) -> None:
+        for version in self.versions.selection:
+            self._session.restore(version)
+
+    def save_to(self, path: Path) -> None:
+        if path.suffix.lower() != ".png":
+            self._session.lesson.progress.save(path)
+            return
+        with replacing(path) as scratch:
+            if not self._grid.grab().save(str(scratch)):
+                raise UserError(f"Can't write {path}. Choose another place.")
+
+    def _save(self, suffix: str) -> None:
+        project = self._session.project.path
+        if path := ask_to_save(
+            self, "Save the progress", project.with_name(f"{project.stem} progress{suffix}")
+        ):
+            self.save_to(path)
+
+    def _redraw(self) -> None:
+        if not self.isVisible():
+            return
+        steps, versions, unit = (
+            self._session.lesson.progress.steps,
+            self._session.project.versions,
+            self.unit.currentText(),
+        )
+        curves = Curves(steps, versions.all(), in_minutes=self.unit.currentIndex() == 1)
+        self.running.show_series(curves.running_bleu(), unit)
+        self.held_out.show_series(
+            curves.held_out(generator="bleu", templates="template_bleu"), unit
+        )
+        self.quality.show_series(
+            curves.held_out(distinct_wording="variety", slot_errors="err"), unit
+        )
+        self.wer.show_series(curves.wer())
+        self.bandit.show_series(curves.probabilities())
+        self.versions.show_rows(
+            [version for version in reversed(versions.kept()) if version.trained]
+        )
+        taught, minutes = (
+            sum(bool(step.phrasing) for step in steps),
+            steps[-1].total_seconds / 60 if steps else 0,
+        )
+        self._summary.setText(f"{len(steps):,} turns · {taught:,} phrasings · {minutes:.0f} min")

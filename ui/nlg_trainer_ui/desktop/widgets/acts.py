@@ -1,0 +1,84 @@
+"""An act as chips, and a sentence with the act's values picked out."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from nlg_trainer.language.acts import Act, Kind, Slot
+from nlg_trainer.language.patterns import find_values
+from nlg_trainer_ui.desktop import theme
+from nlg_trainer_ui.desktop.widgets.parts import label, set_role
+
+_GAP = 6
+_KINDS = {Kind.DONTCARE: "doesn't matter", Kind.NONE: "unknown", Kind.ASKED: "ask for it"}
+
+
+def readable(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def describe(slot: Slot) -> str:
+    return f"{readable(slot.name)}: {slot.value or _KINDS.get(slot.kind, slot.kind)}"
+
+
+class Chips(QWidget):
+    """They wrap like words. A slot's chip gets a tick once the sentence says it."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="The act")
+        self._chips: list[QLabel] = []
+        self._act = Act("")
+
+    def show_act(self, act: Act) -> None:
+        self._act = act
+        while len(self._chips) <= len(act.slots):
+            self._chips.append(label(role="chip" if self._chips else "kind"))
+            self._chips[-1].setParent(self)
+        for i, chip in enumerate(self._chips):
+            chip.setVisible(i <= len(act.slots))
+        self._chips[0].setText(readable(act.type))
+        self.setAccessibleDescription(", ".join([readable(act.type), *map(describe, act.slots)]))
+        self.tick([False] * len(act.slots))
+
+    def tick(self, said: Sequence[bool]) -> None:
+        for chip, slot, is_said in zip(self._chips[1:], self._act.slots, said, strict=False):
+            chip.setText(f"{'✓' if is_said else '○'} {describe(slot)}")
+            set_role(chip, "said" if is_said else "chip")
+        self._flow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def _flow(self) -> None:
+        x = y = height = 0
+        for chip in self._chips[: len(self._act.slots) + 1]:
+            width, height = min(chip.sizeHint().width(), self.width()), chip.sizeHint().height()
+            x, y = (0, y + height + _GAP) if x and x + width > self.width() else (x, y)
+            chip.setGeometry(x, y, width, height)
+            x += width + _GAP
+        self.setFixedHeight(y + height)
+
+
+class SentenceLabel(QLabel):
+    def __init__(self, name: str, role: str = "sentence") -> None:
+        super().__init__(accessibleName=name, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.sentence, self._act = "", Act("")
+
+    def show_sentence(self, sentence: str, act: Act) -> None:
+        self.sentence, self._act = sentence, act
+        style, html, position = f"background-color:{theme.colours().tint}; font-weight:600", "", 0
+        for start, end, _ in sorted(find_values(sentence, act)):
+            html += f'{escape(sentence[position:start])}<span style="{style}">{escape(sentence[start:end])}</span>'
+            position = end
+        self.setText(html + escape(sentence[position:]))
+        self.setAccessibleDescription(sentence)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.PaletteChange and hasattr(self, "sentence"):
+            self.show_sentence(self.sentence, self._act)
+        super().changeEvent(event)

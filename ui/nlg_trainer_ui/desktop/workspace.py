@@ -1,0 +1,93 @@
+"""An open project's four screens, with the trainer's state above them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidget
+
+from nlg_trainer.teaching.trainer import Activity
+from nlg_trainer_ui.desktop.dictation import Dictation
+from nlg_trainer_ui.desktop.screens.progress import ProgressScreen
+from nlg_trainer_ui.desktop.screens.review import ReviewScreen
+from nlg_trainer_ui.desktop.screens.teach import TeachScreen
+from nlg_trainer_ui.desktop.screens.try_out import TryScreen
+from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.shortcuts import Command
+from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, row
+
+
+class Workspace(QWidget):
+    def __init__(
+        self, session: Session, dictation: Dictation, run: Callable[[Command], object]
+    ) -> None:
+        super().__init__()
+        self.session, self.teach = session, TeachScreen(session, dictation)
+        # The other screens are built when first shown, so that teaching can start sooner.
+        self._makers: dict[Command, Callable[[], QWidget]] = {
+            Command.SHOW_TEACH: lambda: self.teach,
+            Command.SHOW_REVIEW: lambda: ReviewScreen(session, self._teach_act),
+            Command.SHOW_TRY: lambda: TryScreen(session, self._teach_act),
+            Command.SHOW_PROGRESS: lambda: ProgressScreen(session),
+        }
+        self._screens: dict[Command, QWidget] = {}
+        self._stack, group = QStackedWidget(), QButtonGroup(self)
+        self._tabs = {
+            c: button(c.label, partial(self.show_screen, c), "page", c.hint) for c in self._makers
+        }
+        for tab in self._tabs.values():
+            tab.setCheckable(True)
+            tab.setMinimumWidth(96)
+            group.addButton(tab)
+        self.status, self._bar = (
+            label(role="muted"),
+            QProgressBar(textVisible=False, accessibleName="Training progress"),
+        )
+        self.status.setAccessibleName("The trainer's state")
+        self._bar.setFixedWidth(90)
+        actions = (
+            button(c.label, partial(run, c), tip=c.hint) for c in (Command.SETTINGS, Command.EXPORT)
+        )
+        top = row(*self._tabs.values(), STRETCH, self._bar, self.status, *actions)
+        lay_out(self, column(top, self._stack, grow=self._stack, spacing=10), 12)
+        session.status_changed.connect(self._show_status)
+        self.show_screen(Command.SHOW_TEACH)
+
+    @property
+    def current(self) -> QWidget:
+        return self._stack.currentWidget()
+
+    @property
+    def commands(self) -> dict[Command, Callable[[], object]]:
+        """What can be done now."""
+        own = {command: partial(self.show_screen, command) for command in self._makers}
+        return {
+            Command.LEARN: self.session.learn_now,
+            **own,
+            **getattr(self.current, "commands", {}),
+        }
+
+    def show_screen(self, command: Command) -> None:
+        if command not in self._screens:
+            self._screens[command] = self._makers[command]()
+            self._stack.addWidget(self._screens[command])
+        self._stack.setCurrentWidget(self._screens[command])
+        self._tabs[command].setChecked(True)
+
+    def _teach_act(self, act: str) -> None:
+        self.teach.pick_up(act)
+        self.show_screen(Command.SHOW_TEACH)
+
+    def _show_status(self) -> None:
+        (activity, done), session = self.session.status, self.session
+        self._bar.setVisible(activity is not Activity.IDLE)
+        self._bar.setValue(round(100 * done))
+        if activity is not Activity.IDLE:
+            self.status.setText(f"{activity}…")
+            return
+        learned, left = session.version.phrasings, max(session.until_update, 1)
+        known = (
+            f"Learned from {learned:,} phrasing{'s' * (learned != 1)}"
+            if learned
+            else "Speaks from its templates"
+        )
+        self.status.setText(f"{known} · learns again after {left} more")
