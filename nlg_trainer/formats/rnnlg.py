@@ -17,6 +17,24 @@ T = TypeVar("T")
 _BANNER = "#####\n" * 2 + "# Exported by NLG Trainer\n" + "#####\n" * 2  # RNNLG skips five lines.
 
 
+# The corpora's templates were joined by a script, and a generator would learn its slips.
+_SLIPS = {
+    r"\b(a nice place) (it|their|i) ": r"\1 , \2 ",
+    r"^(i am sorry but there is no .*) (?:,|and) where ": r"\1 where ",
+    r"(?<!nice place) (,|and) where ": r" \1 ",
+    r"\bno place , ": "no place ",
+    r"(nice laptop \..*)(,|and|\.) which is ": r"\1\2 it is ",
+    r"nice laptop \. which is ": "nice laptop . it is ",
+    r"^(there are .*?)(?: ,| and)? which is ": r"\1 which are ",
+    r"(which|,|and) are (?=[\d.]+ inch)": r"\1 measures ",
+    r"(?: ,| and) if you ": " if you ",
+    r"\bsearving\b": "serving",
+    r"\binterent\b": "internet",
+    r"\bif has\b": "if it has",
+    r"\bdont\b": "do not",
+}
+
+
 class _Keywords(msgspec.Struct):
     binary: dict[str, list[str]] = {}
 
@@ -38,11 +56,17 @@ def read_corpus(folder: Path) -> Source:
 def read_file(path: Path) -> Source:
     source = Source()
     for where, act, text, template in read_rows(path):
-        source.rows += [Row(where, act, template)] if template else []
+        source.rows += [Row(where, act, mended(template))] if template else []
         source.rows.append(Row(where, act, text, Origin.CORPUS))
         source.acts.append(act)
     source.keywords, source.spellings = read_resources(path.parent)
     return source
+
+
+def mended(template: str) -> str:
+    for slip, correction in _SLIPS.items():
+        template = re.sub(slip, correction, template)
+    return template
 
 
 def read_resources(folder: Path) -> tuple[dict[str, list[str]], dict[str, str]]:

@@ -1,5 +1,6 @@
 """Sheets of `act,text` rows, and tables of values."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -16,6 +17,8 @@ _ACT_COLUMNS = ("act", "acts", "dialog_act", "dialogue_act", "mr")
 _TEXT_COLUMNS = ("text", "sentence", "template", "phrasing", "utterance", "response", "ref")
 
 _ORIGINS = {origin.value: origin for origin in Origin}  # In the sheets that `export` writes.
+
+_SWALLOWED_ROW = re.compile(r"\n\W?\w+\(.*\)\W?[,;\t|]")
 
 STARTER = [
     ("inform(name='Blue Door';food=Thai)", "Blue Door serves Thai food."),
@@ -118,9 +121,7 @@ def _named(table: Table, cells: list[str], where: str, act: str, text: str) -> d
         cells[len(table.header) - 1 :] = [
             f"{table.separator} ".join([cells[len(table.header) - 1], *extra])
         ]
-    if any(
-        "\n" in cell and "(" in cell.split("\n", 1)[1] and cell.count("\n") > 2 for cell in cells
-    ):
+    if any(_SWALLOWED_ROW.search(cell) for cell in cells):
         raise UserError(f"{where}: A quote is left open, and swallows the rows below. Close it.")
     return {
         name: cell.strip() for name, cell in reversed(list(zip(table.header, cells, strict=False)))

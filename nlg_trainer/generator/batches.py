@@ -40,7 +40,7 @@ class Dataset:
 
     def epoch(self, size: int, random: torch.Generator) -> Iterator[Batch]:
         """Every sample once, beside others of about its length."""
-        order = (self.lengths + 4 * torch.rand(len(self), generator=random)).argsort()
+        order = (self.lengths + 10 * torch.rand(len(self), generator=random)).argsort()
         batches = torch.split(order, size)
         return (self._batch(batches[i]) for i in torch.randperm(len(batches), generator=random))
 

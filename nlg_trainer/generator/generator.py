@@ -16,7 +16,8 @@ from nlg_trainer.generator.recipes import Device
 from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.language.patterns import Pattern
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
-from nlg_trainer.language.phrases import joined
+from nlg_trainer.language.phrases import Phrases, joined
+from nlg_trainer.language.stock import courtesies_like
 from nlg_trainer.language.surface import Span, realise
 from nlg_trainer.project.project import Project
 
@@ -29,6 +30,9 @@ _CACHED_SIGNATURES = 5000
 _VARIED_AMONG = 30
 
 Rejection = tuple[str, str]
+
+
+_Choice = tuple[Pattern, Ranked | None]  # With no candidate, it is a sentence of the project.
 
 
 class Utterance(NamedTuple):
@@ -54,7 +58,7 @@ class Generator:
     ) -> None:
         self.book, self.model, self.rejected = book, model, rejected
         self._ranked: dict[Signature, list[Ranked]] = {}
-        self._patterns: dict[Signature, dict[Ranked, Pattern | None]] = {}
+        self._patterns: dict[Signature, dict[Phrases, Pattern | None]] = {}
         self._last: dict[Signature, Pattern] = {}
         taught = [entry.id for entry in book.entries if entry.origin is Origin.TAUGHT]
         self._fresh = set(taught[-FRESH_PHRASINGS:])
@@ -92,7 +96,7 @@ class Generator:
         """One utterance. With `variety`, it is one of the best few, and not the one given last time."""
         act = parse_act(act) if isinstance(act, str) else act
         choices = self.utterances(
-            act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety
+            act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety, polished=True
         )
         chosen = random.choice(
             [c for c in choices if c.pattern != self._last.get(act.signature)] or choices
@@ -107,16 +111,17 @@ class Generator:
         parsed = [parse_act(act) if isinstance(act, str) else act for act in acts]
         return [self.generate(act, top, variety) for act in self.prepared(parsed)]
 
-    def utterances(self, act: Act, top: int = 1, variety: float = 0.0) -> list[Utterance]:
+    def utterances(
+        self, act: Act, top: int = 1, variety: float = 0.0, *, polished: bool = False
+    ) -> list[Utterance]:
+        """With `polished`, only those built wholly like the project's sentences, as the first is."""
         if not (1 <= top <= MAX_TOP and 0 <= variety <= 1):
             raise UserError(f"`top` goes from 1 to {MAX_TOP}, and `variety` from 0 to 1.")
         self.book.require_known(act)
-        found = list(islice(self._said(act, self._candidates(act.signature, variety)), top))
-        if self.model and not self.model.recipe.truthful and found:
-            return found
-        if len(found) < top:
-            fallbacks = ((pattern, None) for pattern in self._fallbacks(act.signature))
-            found += islice(self._said(act, fallbacks, unlike=found), top - len(found))
+        choices = self._candidates(act.signature, variety, polished=polished or top == 1)
+        if self.model and not self.model.recipe.truthful:
+            choices = self._true(act.signature, self.prepare([act.signature])[act.signature])
+        found = list(islice(self._said(act, choices), top))
         if not found:
             raise self.book.cannot_say(act)
         return found
@@ -156,21 +161,33 @@ class Generator:
         pinned = list(dict.fromkeys([*fresh[:3], *best]))[:3]
         by_phrases = {candidate.phrases: candidate for candidate in ranked}
         front = [by_phrases[phrases] for phrases in pinned if phrases in by_phrases]
-        others = [c for c in ranked if c.phrases not in pinned]
-        rivals = [] if fresh else others[: 3 - len(front)]
-        return (sorted(front + rivals, key=lambda c: -c.score) if rivals else front) + others[
-            len(rivals) :
-        ]
+        alike = {_words(joined(phrases)) for phrases in pinned}
+        others = [c for c in ranked if _words(joined(c.phrases)) not in alike]
+        if fresh:
+            return front + others
+        return sorted(front + others[:2], key=lambda candidate: -candidate.score) + others[2:]
 
-    def _candidates(self, signature: Signature, variety: float) -> Iterator[tuple[Pattern, Ranked]]:
+    def _candidates(
+        self, signature: Signature, variety: float, *, polished: bool
+    ) -> Iterator[_Choice]:
+        """True patterns, best first; then the project's own sentences."""
         ranked = self.prepare([signature])[signature]
-        checked = self._patterns.setdefault(signature, {})
         if variety and ranked:
             ranked = diversified(ranked[:_VARIED_AMONG], variety)
+        # The first utterance is the one that a bot says, so it takes no chances with its grammar.
+        familiar = chain(
+            self._true(signature, (c for c in ranked if c.is_familiar)), self._fallbacks(signature)
+        )
+        yield from islice(familiar, 1)
+        yield from () if polished else self._true(signature, ranked)
+        yield from familiar
+
+    def _true(self, signature: Signature, ranked: Iterable[Ranked]) -> Iterator[_Choice]:
+        checked = self._patterns.setdefault(signature, {})
         for candidate in ranked:
-            if candidate not in checked:
-                checked[candidate] = self._true_pattern(candidate, signature)
-            if pattern := checked[candidate]:
+            if candidate.phrases not in checked:
+                checked[candidate.phrases] = self._true_pattern(candidate, signature)
+            if pattern := checked[candidate.phrases]:
                 yield pattern, candidate
 
     def _true_pattern(self, candidate: Ranked, signature: Signature) -> Pattern | None:
@@ -180,23 +197,18 @@ class Generator:
             if entry.phrases == candidate.phrases:
                 return entry.pattern
         return (
-            joined(candidate.phrases) if self.book.is_true(candidate.phrases, signature) else None
+            joined(candidate.phrases) if self.book.accepts(candidate.phrases, signature) else None
         )
 
-    def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
-        own = [
-            e.pattern for e in self.book.sentences_for(signature) if e.origin is not Origin.TEMPLATE
-        ]
-        return chain(reversed(own), self.book.templates_for(signature))
+    def _fallbacks(self, signature: Signature) -> Iterator[_Choice]:
+        entries = self.book.sentences_for(signature)
+        own = (e.pattern for e in reversed(entries) if e.origin is not Origin.TEMPLATE)
+        courtesies = (like for e in entries for like in courtesies_like(e.pattern))
+        return ((p, None) for p in chain(own, self.book.templates_for(signature), courtesies))
 
-    def _said(
-        self,
-        act: Act,
-        patterns: Iterable[tuple[Pattern, Ranked | None]],
-        unlike: Sequence[Utterance] = (),
-    ) -> Iterator[Utterance]:
-        seen = {_wording(utterance.text) for utterance in unlike}
-        for pattern, candidate in patterns:
+    def _said(self, act: Act, choices: Iterable[_Choice]) -> Iterator[Utterance]:
+        seen = set()
+        for pattern, candidate in choices:
             if self.rejected and rejection(act, pattern) in self.rejected:
                 continue
             if (said := realise(pattern, act)) and (wording := _wording(said.text)) not in seen:
@@ -212,5 +224,9 @@ def _wording(text: str) -> tuple[str, ...]:
 
 def rejection(act: Act, pattern: Pattern) -> Rejection:
     """A rejected sentence stays rejected with other values, or other punctuation."""
+    return str(act.signature), _words(pattern)
+
+
+def _words(pattern: Pattern) -> str:
     words = (token.lower() for token in pattern if token[0].isalnum() or token[0] == "{")
-    return str(act.signature), " ".join("a" if word == "an" else word for word in words)
+    return " ".join("a" if word == "an" else word for word in words)

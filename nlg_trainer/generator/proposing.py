@@ -21,6 +21,9 @@ from nlg_trainer.language.usage import Usage
 from nlg_trainer.metrics.scoring import slot_errors
 
 BEAMS, SAMPLES = 24, 24
+# Runs of three shapes that no sentence of the project has: how many a candidate may have, once there
+# are phrasings to recombine, and what each costs it.
+MAX_NOVELTIES, NOVELTY = 3, 0.3
 PAPER_SAMPLES = 20
 OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
 ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 12, 256
@@ -68,9 +71,7 @@ class Proposer:
     @torch.inference_mode()
     def rerank(self, signature: Signature, found: Found) -> list[Ranked]:
         """The papers' reranking, with the cost taken per token so that it does not favour silence."""
-        samples = [
-            Sample(signature, phrases) for phrases in dict.fromkeys(found.samples) if phrases
-        ]
+        samples = [Sample(signature, phrases) for phrases in dict.fromkeys(found.samples)]
         samples.sort(key=lambda sample: len(sample.phrases))
         ranked = []
         for batch in Dataset(samples, self.model).by_length(len(samples)) if samples else ():
@@ -86,12 +87,26 @@ class Proposer:
     def _by_consensus(self, signature: Signature, found: Found) -> list[Ranked]:
         entries = self._book.sentences_for(signature)
         own = [e.phrases for e in entries if e.origin is not Origin.TEMPLATE][-OWN_PHRASINGS:]
-        samples = [phrases for phrases in found.samples if phrases]
+        samples = found.samples
         candidates = dict(found.likeliest)
         unlikely = min(candidates.values(), default=0.0) - UNLIKELY
         for phrases in (*own, *samples):
             candidates.setdefault(phrases, unlikely)
-        return by_consensus(candidates, samples, own, self._usage) if candidates else []
+        vocabulary = self.model.vocabulary
+        novelties = {
+            p: 0 if p in own else vocabulary.order.novelties([vocabulary.index[x] for x in p])
+            for p in candidates
+        }
+        allowed = MAX_NOVELTIES if self._voice == DESIGNER_VOICE else 0
+        candidates = {p: score for p, score in candidates.items() if novelties[p] <= allowed}
+        ranked = by_consensus(candidates, samples, own, self._usage) if candidates else []
+        ranked = [
+            r._replace(
+                score=r.score - NOVELTY * novelties[r.phrases], is_familiar=not novelties[r.phrases]
+            )
+            for r in ranked
+        ]
+        return sorted(ranked, key=lambda candidate: -candidate.score)
 
     @cached_property
     def _usage(self) -> Usage:

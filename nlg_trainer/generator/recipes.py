@@ -48,7 +48,7 @@ class Recipe:
             hidden=80,
             dropout=0.0,
             batch=32,
-            learning_rate=1.0,
+            learning_rate=0.15,  # For one sentence a step.
             weight_decay=1e-5,
             seed=seed,
         )

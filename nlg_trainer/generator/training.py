@@ -12,7 +12,8 @@ from nlg_trainer.jobs import Job
 
 MAX_EPOCHS = 30
 UNCHECKED_EPOCHS, MIN_STEPS = 2, 200  # With no validation set to stop on.
-HALVINGS = 3  # Early stopping: after so many epochs that did not improve on the validation set.
+HALVINGS = 4  # Early stopping: after so many epochs that did not improve on the validation set.
+STEPS_PER_EPOCH = 200
 MAX_GRADIENT = 5.0
 
 
@@ -33,16 +34,15 @@ def fit_for(steps: int, model: Model, data: Dataset, rate: float) -> Job[None]:
 def fit_until_stale(model: Model, training: Dataset, held_out: Dataset) -> Job[None]:
     """The papers' way: SGD with l2, stopped early, keeping the best epoch."""
     recipe = model.recipe
-    optimiser = torch.optim.SGD(
-        model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay
-    )
+    # The papers take one sentence a step. Batches save time, but an epoch still needs many steps.
+    size = min(max(len(training) // STEPS_PER_EPOCH, 4), recipe.batch)
+    rate = recipe.learning_rate * math.sqrt(size)
+    optimiser = torch.optim.SGD(model.parameters(), rate, weight_decay=recipe.weight_decay)
     random = torch.Generator().manual_seed(recipe.seed)
     best, best_weights, halvings = math.inf, model.state_dict(), 0
-    epochs = (
-        MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * recipe.batch // len(training)
-    )
+    epochs = MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * size // len(training)
     for epoch in range(min(epochs, MAX_EPOCHS)):
-        for batch in training.epoch(recipe.batch, random):
+        for batch in training.epoch(size, random):
             _descend(model, optimiser, batch)
             yield max(epoch / epochs, halvings / (HALVINGS + 1))
         cost = mean_cost(model, (held_out or training).by_length(128))

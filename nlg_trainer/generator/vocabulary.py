@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
+from nlg_trainer.generator.word_order import WordOrder
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Fact, Kind, Signature
 from nlg_trainer.language.lexicon import Lexicon
@@ -16,7 +16,7 @@ from nlg_trainer.language.phrases import Phrase, Phrases
 
 EDGE = Phrase(("|",))  # Token 0: it starts a sentence, and ends it.
 TEMPLATE_VOICE, DESIGNER_VOICE = "voice:template", "voice:designer"
-_ANYWHERE = english.LINKS - {"?", "!"} | english.ARTICLES | {"is", "it", "has", "also", "its"}
+_ANYWHERE = frozenset(", . and that which where a an the is it has also its".split())
 
 
 class Sample(NamedTuple):
@@ -33,11 +33,8 @@ class Vocabulary:
     phrases: list[Phrase]
     symbols: list[str]  # Only ever appended to, so that a network can grow.
     facts: list[Fact]
-    # By act type: the phrases that it may use, and those that it may start with.
-    licensed: dict[str, list[int]]
-    openers: dict[str, list[int]]
-    # Which way of starting (`first_edge`) has been seen after which last word.
-    neighbours: dict[str, set[str]]
+    licensed: dict[str, list[int]]  # By act type: the phrases that it may use.
+    order: WordOrder
     shares_features: bool  # Whether a phrase is known by its words and facts too.
 
     @classmethod
@@ -46,18 +43,13 @@ class Vocabulary:
     ) -> "Vocabulary":
         index = {EDGE: 0}
         seen: defaultdict[str, set[int]] = defaultdict(set)
-        openers: defaultdict[str, set[int]] = defaultdict(set)
-        pairs: set[tuple[int, int]] = set()
-        for signature, phrases, _, _ in samples:
-            ids = [index.setdefault(phrase, len(index)) for phrase in phrases]
-            seen[signature.type].update(ids)
-            openers[signature.type].update(ids[:1])
-            pairs.update(pairwise([*ids, 0]))
+        sentences = [
+            (s.signature.type, [index.setdefault(p, len(index)) for p in s.phrases])
+            for s in samples
+        ]
+        for kind, ids in sentences:
+            seen[kind].update(ids)
         known = list(index)
-        neighbours: defaultdict[str, set[str]] = defaultdict(set)
-        edges = [first_edge(phrase) for phrase in known]
-        for a, b in pairs:
-            neighbours[known[a].words[-1].lower()].add(edges[b])
         signatures = {sample.signature for sample in samples}
         facts = {fact for signature in signatures for fact in owed_facts(signature, lexicon)}
         facts |= {fact for phrase in known for fact in phrase.facts}
@@ -69,8 +61,7 @@ class Vocabulary:
             symbols=list(dict.fromkeys([*symbols, *sorted(needed)])),
             facts=sorted(facts),
             licensed={kind: sorted(ids | portable) for kind, ids in seen.items()},
-            openers={kind: sorted(ids) for kind, ids in openers.items()},
-            neighbours=dict(neighbours),
+            order=WordOrder.of(known, sentences, lexicon),
             shares_features=truthful,
         )
 
@@ -92,14 +83,6 @@ def fact_symbols(fact: Fact) -> tuple[str, str, str]:
     """Slot, value, and the two as one. A text value is delexicalised to its slot's own token."""
     pair = f"pair:{fact.slot}={fact.kind}"
     return f"slot:{fact.slot}", pair if fact.kind is Kind.TEXT else f"kind:{fact.kind}", pair
-
-
-def first_edge(phrase: Phrase) -> str:
-    """What must have been seen after the previous word: a bare value has no role but its place."""
-    is_bare = phrase.facts and not any(english.is_content(word.lower()) for word in phrase.words)
-    return " ".join(
-        phrase.words if is_bare and placeholder(phrase.words[0]) else phrase.words[:1]
-    ).lower() + "!" * bool(is_bare and placeholder(phrase.words[0]))
 
 
 def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:

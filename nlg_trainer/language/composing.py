@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from nlg_trainer.language import english
+from nlg_trainer.language import english, stock
 from nlg_trainer.language.acts import Fact, Kind, Signature
 from nlg_trainer.language.editing import (
     clause_around,
@@ -18,12 +18,6 @@ from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, plain_words
 from nlg_trainer.language.surface import is_question, verb_for_plural
 
 _TRIES = 40  # Sentences looked at for each step, so that time does not grow with the project.
-# What can be said of any slot that the project knows, with no sentence of its own.
-_STOCK = {
-    Kind.NONE: "I have no information about the {} .",
-    Kind.DONTCARE: "the {} does not matter .",
-    Kind.ASKED: "which {} would you like ?",
-}
 
 
 class Composer:
@@ -104,9 +98,8 @@ class Composer:
                 self._subject(signature) in said and not restricts and (about := self._about(fact))
             ):
                 sentence += about
-            elif fact.kind in _STOCK and self._lexicon.keywords.get(fact.slot):
-                words = _STOCK[fact.kind].format(self._lexicon.names[fact.slot]).lower().split()
-                sentence += (Phrase(tuple(words[:-1]), (fact,)), Phrase((words[-1],)))
+            elif clause := stock.about(fact, self._lexicon):
+                sentence += clause
             else:
                 return None
         return sentence

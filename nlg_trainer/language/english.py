@@ -104,6 +104,10 @@ def negates(word: str) -> bool:
     return word in NEGATORS or word.endswith("n't") or word == "off-limits"
 
 
+def looks_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
+
+
 def has_negative_affix(word: str) -> bool:
     return word.endswith(("-free", "-less")) or (word.startswith(("non", "no-")) and len(word) > 5)
 

@@ -83,6 +83,7 @@ def read(
         _check_denials(text)
         _check_numbers(text, options)
     verbatim |= frame is Frame.NEGATIVE and _outruns_frame(text, mentions)
+    verbatim |= frame is not Frame.NEGATIVE and _offers_a_choice(text, mentions)
     return Reading(text, mentions, verbatim or bool(text.negators()))
 
 
@@ -131,6 +132,18 @@ def _check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
         is_new = word[0].isdigit() and word not in text.lexicon.numbers and i not in text.claimed
         if is_new and not options:
             raise MeaningError(f"says {text.quote([i])}, a number that the act lacks")
+
+
+def _offers_a_choice(text: Clauses, mentions: list[Mention]) -> bool:
+    """“In Soho or with dogs” is not both, so that “or” must not be reused between other facts."""
+    facts = text.signature.facts
+    if len(text.signature.slots) < len(facts) or {f.kind for f in facts} <= {Kind.NONE, Kind.ASKED}:
+        return False
+    starts = [m.start for m in mentions] + [i for i, is_value in enumerate(text.values) if is_value]
+    loose = [
+        i for i in text.find(frozenset({"or"})) if not any(m.start <= i < m.end for m in mentions)
+    ]
+    return any(min(starts, default=i) < i < max(starts, default=i) for i in loose)
 
 
 def _outruns_frame(text: Clauses, mentions: list[Mention]) -> bool:

@@ -18,6 +18,7 @@ from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.meaning import pattern_of, read
 from nlg_trainer.language.patterns import Pattern, delexicalise
 from nlg_trainer.language.phrases import Phrases, cut, joined, plain_words, whole
+from nlg_trainer.language.slips import has_slip
 
 # An update looks at so many sentences of each origin, so that its time does not grow with the project.
 LEARN_FROM = 1200
@@ -97,8 +98,11 @@ class Phrasebook:
             return f"The sentence {error}."
         return None
 
-    def is_true(self, phrases: Phrases, signature: Signature) -> bool:
-        """Whether a sentence put together from phrases says its act, and is of the act's type."""
+    def accepts(self, phrases: Phrases, signature: Signature) -> bool:
+        """Whether a sentence put together from phrases is grammatical, true, and of the act's type."""
+        subject = self.lexicon.subjects.get(signature.type)
+        if has_slip(phrases, None if subject in self.lexicon.numeric else subject):
+            return False
         try:
             reading = read(joined(phrases), signature, self.lexicon)
         except MeaningError:

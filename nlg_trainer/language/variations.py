@@ -4,28 +4,30 @@ import random
 from collections import Counter, defaultdict
 
 from nlg_trainer.language import english
-from nlg_trainer.language.acts import Fact, Kind, Signature
+from nlg_trainer.language.acts import Fact, Signature
 from nlg_trainer.language.clauses import FRAME
-from nlg_trainer.language.editing import starts_with_verb, without
+from nlg_trainer.language.editing import without
+from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrase, Phrases, facts_in
+from nlg_trainer.language.shapes import ADJUNCT, TOPIC, VERB, shape
 
 _TEMPLATES_READ = 1000
-_Shape = tuple[str, str, bool]
+_Place = tuple[str, str, bool]
 
 
 class Variations:
     def __init__(self, book: Phrasebook, rng: random.Random) -> None:
         self._book, self._rng = book, rng
-        self._fillers: defaultdict[_Shape, Counter[Phrase]] = defaultdict(Counter)
+        self._fillers: defaultdict[_Place, Counter[Phrase]] = defaultdict(Counter)
         self._facts: defaultdict[str, set[Fact]] = defaultdict(set)
         templates = [entry for entry in book.entries if entry.origin is Origin.TEMPLATE]
         sampled = rng.sample(templates, min(len(templates), _TEMPLATES_READ))
         for entry in [*sampled, *(e for e in book.entries if e.origin is not Origin.TEMPLATE)]:
             self._facts[entry.signature.type].update(entry.signature.facts)
             for i in self._optional(entry):
-                uses = self._fillers[_shape(entry.phrases, i)]
+                uses = self._fillers[_place(entry.phrases, i, self._book.lexicon)]
                 phrase = entry.phrases[i]
                 uses[phrase] = (
                     max(uses[phrase], 1) if entry.origin is Origin.TEMPLATE else uses[phrase] + 1
@@ -48,7 +50,7 @@ class Variations:
             old = entry.phrases[i]
             taken = entry.signature.slots - {fact.slot for fact in old.facts}
             choices: defaultdict[tuple[Fact, ...], dict[Phrase, int]] = defaultdict(dict)
-            for new, uses in self._fillers[_shape(entry.phrases, i)].items():
+            for new, uses in self._fillers[_place(entry.phrases, i, self._book.lexicon)].items():
                 is_usable = kind in self._kinds[new] if new.local else not old.local
                 is_new = new.facts != old.facts and len(new.facts) == len(old.facts)
                 if (
@@ -76,35 +78,20 @@ class Variations:
         for phrases in dict.fromkeys(variants):
             facts = tuple(sorted(fact for fact in facts_in(phrases) if fact != FRAME))
             signature = Signature(entry.signature.type, (facts,))
-            if self._book.is_true(phrases, signature):
+            if self._book.accepts(phrases, signature):
                 found.append((signature, phrases))
         return found
 
 
-def _shape(sentence: Phrases, i: int) -> _Shape:
-    """Phrases of one shape can stand in for each other: what comes before, what it is, how it ends."""
-    phrase = sentence[i]
+def _place(sentence: Phrases, i: int, lexicon: Lexicon) -> _Place:
+    """Phrases can stand in for each other if they have one shape, and like neighbours."""
+    own = shape(sentence[i], lexicon)
     before = sentence[i - 1].words[-1] if i else "."
     after = sentence[i + 1].words[0] if i + 1 < len(sentence) else "."
-    first = phrase.words[0]
+    ends_a_noun = (english.is_content(before) and not before.endswith("ed")) or placeholder(before)
+    if before in english.DETERMINERS:
+        before = "a" if before in ("a", "an") else "the"
+    elif own.endswith("(clause)") or (own == ADJUNCT and (ends_a_noun or before in english.LINKS)):
+        before = ""
     is_closed = after in english.LINKS | english.PREPOSITIONS
-    if phrase.facts[0].kind is Kind.ASKED:
-        return (
-            "",
-            "asked" if len(phrase.words) <= 2 and english.is_content(first) else str(phrase),
-            True,
-        )
-    if starts_with_verb((phrase,)):
-        return "", "verb", is_closed
-    role = "the" if before in english.DETERMINERS - {"a", "an"} else before.replace("an", "a")
-    if first in english.PREPOSITIONS:
-        is_free = before in english.LINKS or english.is_content(before) or placeholder(before)
-        is_free = is_free and not before.endswith("ed")
-        return "" if is_free else role, "adjunct", is_closed
-    if not english.AUXILIARIES.isdisjoint(phrase.words):
-        return "the" if role == "the" else "", "clause", is_closed
-    return (
-        role,
-        "value" if placeholder(first) else first[-2:] if first.endswith(("ng", "ed")) else "words",
-        is_closed,
-    )
+    return ("", own, True) if own == TOPIC else ("" if own == VERB else before, own, is_closed)

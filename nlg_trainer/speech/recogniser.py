@@ -36,7 +36,9 @@ class Heard(NamedTuple):
 
 
 class Recogniser:
-    def __init__(self, model: Whisper, language: str, device: torch.device) -> None:
+    def __init__(
+        self, model: Whisper, language: str, device: torch.device, dtype: torch.dtype | None = None
+    ) -> None:
         try:
             self.tokenizer = get_tokenizer(
                 model.is_multilingual,
@@ -49,7 +51,7 @@ class Recogniser:
             raise UserError(
                 f"Whisper has no language “{language}”. Use a code such as en or fr."
             ) from error
-        self._device, self._dtype = device, _fastest_type(device)
+        self._device, self._dtype = device, dtype or _fastest_type(device)
         self._model = model.to(device)
         for layer in model.modules():
             if isinstance(layer, nn.Linear | nn.Conv1d | nn.Embedding):

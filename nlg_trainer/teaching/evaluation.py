@@ -90,11 +90,16 @@ class Evaluator:
 
 
 def said(
-    generator: Generator, acts: Sequence[Act], top: int, variety: float = 0.0
+    generator: Generator,
+    acts: Sequence[Act],
+    top: int,
+    variety: float = 0.0,
+    *,
+    polished: bool = False,
 ) -> Iterator[tuple[Act, list[str]]]:
     """Each act with its utterances: none, if the project can't say it."""
     for act in generator.prepared(acts):
         texts = []
         with suppress(UserError):
-            texts = generator.generate(act, top, variety)
+            texts = [u.text for u in generator.utterances(act, top, variety, polished=polished)]
         yield act, texts

@@ -127,15 +127,11 @@ class TryScreen(QWidget):
 
         def say(project: Project) -> tuple[Act, list[list[str]]]:
             act = parse_act(text)
-            now = today.generate(act, _TOP, _VARIETY)
+            now = _wordings(today, act)
             first = next((version for version in project.versions.kept() if version.trained), None)
             self._first = self._first or (first and Generator.of(project, first.id))
             try:
-                then = (
-                    self._first.generate(act, _TOP, _VARIETY)
-                    if self._first
-                    else ["Still training…"]
-                )
+                then = _wordings(self._first, act) if self._first else ["Still training…"]
             except UserError:
                 then = ["It could not say this."]
             return act, [[today.template(act) or "There is none."], then, now]
@@ -151,6 +147,10 @@ class TryScreen(QWidget):
     def _fail(self, message: str) -> None:
         self._show(Act(""), [[], [], []])
         self.notice.tell(message)
+
+
+def _wordings(generator: Generator, act: Act) -> list[str]:
+    return [said.text for said in generator.utterances(act, _TOP, _VARIETY, polished=True)]
 
 
 def _written(slot: Slot) -> str:

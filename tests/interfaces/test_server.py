@@ -1,0 +1,82 @@
+import time
+
+import pytest
+from fastapi.testclient import TestClient
+
+from nlg_trainer_ui.server import MAX_BODY_BYTES, make_app
+from tests.files.test_exporting import DOMAIN
+
+
+def connect(path):
+    return TestClient(make_app(path), base_url="http://localhost")
+
+
+@pytest.fixture
+def client(demo):
+    with connect(demo) as client:
+        yield client
+
+
+def ask_as_rasa(client, response, **slots):
+    return client.post(
+        "/nlg",
+        json={
+            "response": response,
+            "arguments": {},
+            "tracker": {"slots": slots},
+            "channel": {"name": "rest"},
+        },
+    ).json()
+
+
+def test_the_plain_endpoint_answers_or_explains(client):
+    act = "inform(name=Fig;dogs=no)"
+    assert client.post("/generate", json={"act": act}).json() == {
+        "act": act,
+        "utterances": ["Fig does not allow dogs."],
+    }
+    refusal = client.post("/generate", json={"act": "inform(name=Fig;pool=yes)"})
+    assert refusal.status_code == 422 and "`pool`" in refusal.json()["detail"]
+
+
+def test_large_bodies_and_foreign_host_names_are_refused(client):
+    assert client.post("/generate", json={"act": "x" * MAX_BODY_BYTES}).status_code == 413
+    assert client.post("/generate", content=iter([b" " * MAX_BODY_BYTES, b"{}"])).status_code == 413
+    assert client.get("/health", headers={"host": "elsewhere.invalid"}).status_code == 400
+
+
+def test_rasas_slots_choose_the_polarity(client):
+    assert ask_as_rasa(client, "utter_inform_dogs_name", name="Fig", dogs=False) == {
+        "text": "Fig does not allow dogs."
+    }
+    assert ask_as_rasa(client, "utter_inform_dogs_name", name="Fig", dogs=True) == {
+        "text": "Fig allows dogs."
+    }
+    assert (
+        "dogs" not in ask_as_rasa(client, "utter_inform_dogs_name", name="Fig", dogs=None)["text"]
+    )
+    assert ask_as_rasa(client, "utter_unheard_of") == {"text": ""}
+
+
+def test_an_imported_response_keeps_its_name_and_buttons(cli, write, tmp_path):
+    cli("new", tmp_path / "p.nlg", "--from", write("domain.yml", DOMAIN))
+    client = connect(tmp_path / "p.nlg")
+    buttons = [{"title": "Book Fig", "payload": "/book"}]
+    assert ask_as_rasa(client, "utter_Offer", placeName="Fig", dogsOk=True) == {
+        "text": "Fig allows dogs.",
+        "buttons": buttons,
+    }
+    assert ask_as_rasa(client, "utter_Offer", placeName="Fig", dogsOk=False) == {
+        "text": "Have a look at Fig."
+    }
+    assert ask_as_rasa(client, "utter_photo") == {"text": "", "image": "photo.png"}
+
+
+def test_a_newly_taught_model_is_served_without_a_restart(client, cli, demo, write):
+    before = client.get("/health").json()
+    cli("teach", demo, write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
+    for _ in range(600):
+        if client.get("/health").json() != before:
+            break
+        time.sleep(0.1)
+    assert client.post("/generate", json={"act": "goodbye()"}).json()["utterances"] == ["Cheerio!"]

@@ -1,0 +1,190 @@
+import json
+import socket
+import time
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from benchmarks.synthetic_speech import no_speech, speak
+from nlg_trainer import UserError
+from nlg_trainer.language.acts import parse_act
+from nlg_trainer.speech import weights
+from nlg_trainer.speech.audio import RATE
+from nlg_trainer.speech.matching import repaired, repairs
+from nlg_trainer.speech.microphone import Microphone
+from nlg_trainer.speech.recogniser import Recogniser
+from nlg_trainer.speech.transcriber import Transcriber, _without_loop
+
+ACT = parse_act("inform(name='Heron Hollow';price=£18)")
+SAID = "A night at Heron Hollow costs £18."
+
+
+@pytest.fixture(scope="module")
+def transcriber():
+    return Transcriber(weights.locate("base"))
+
+
+@pytest.fixture(scope="module")
+def speech():
+    return speak(SAID)
+
+
+def mend(text, act, known=None, doubt=0.0):
+    return repaired(
+        text,
+        repairs(
+            text, parse_act(act), known or {}, lambda texts: [0.0] + [-doubt] * (len(texts) - 1)
+        ),
+    )
+
+
+@pytest.mark.parametrize(
+    ("heard", "value"),
+    [
+        ("eighteen pounds", "£18"),
+        ("$329", "329 dollars"),
+        ("four one five, double five five, oh one four two", "4155550142"),
+        ("01632-960-114", "01632 960114"),
+        ("SW 1 A 1 AA", "SW1A 1AA"),
+        ("7.30 p.m", "7:30 pm"),
+        ("500 gigabytes", "500 gb"),
+        ("1.2 kilograms", "1.20 kg"),
+        ("425 North Point St", "425 n point street"),
+        ("bell rosee", "Belle Rosée"),
+    ],
+)
+def test_a_spoken_form_is_spelt_as_the_act_has_it(heard, value):
+    assert mend(f"It is {heard} today.", f"inform(x='{value}')") == f"It is {value} today."
+
+
+@pytest.mark.parametrize(
+    ("heard", "value"),
+    [
+        ("4155550143", "4155550142"),
+        ("twenty two pounds", "£2"),
+        ("35 hours", "3.5 hour"),
+        ("very nice", "Belle Rosée"),
+    ],
+)
+def test_a_value_that_was_not_said_is_not_put_in(heard, value):
+    assert mend(f"It is {heard} today.", f"inform(x='{value}')") == f"It is {heard} today."
+
+
+def test_a_similar_name_stays_if_it_is_known_or_whisper_is_sure():
+    text, act = "Try Inner Parkside.", "inform(area='Outer Parkside')"
+    assert mend(text, act, known={"area": ["Inner Parkside"]}) == mend(text, act, doubt=12) == text
+
+
+def test_a_loop_is_cut_but_a_phone_number_is_not():
+    assert _without_loop("Yes. Yes. Yes. Yes. Ye") == "Yes."
+    assert _without_loop("Call 5 5 5 5 0 1.") == "Call 5 5 5 5 0 1."
+
+
+def test_speech_gives_its_values_and_names_what_is_missing(transcriber, speech):
+    transcript = transcriber.transcribe(
+        speech, parse_act("inform(name='Heron Hollow';price=£18;area=Wexmoor)"), {}
+    )
+    assert (
+        "Heron Hollow" in transcript.text
+        and "£18" in transcript.text
+        and transcript.missing == ["area"]
+    )
+
+
+def test_guesses_do_not_change_what_is_heard(transcriber, speech):
+    texts = {
+        transcriber.transcribe(speech, ACT, {}, guesses).text
+        for guesses in ((), [SAID], ["A night at the opera costs nothing."])
+    }
+    assert len(texts) == 1
+
+
+def test_our_decoder_agrees_with_openai_whispers(speech):
+    import torch
+    import whisper
+
+    model = weights.load(weights.locate("base"))
+    mel = whisper.log_mel_spectrogram(whisper.pad_or_trim(speech))
+    stock = whisper.decode(
+        model, mel, whisper.DecodingOptions(language="en", without_timestamps=True, fp16=False)
+    )
+    ours = Recogniser(model, "en", torch.device("cpu"), torch.float32)
+    assert ours.decode(ours.listen(speech, 30), "", (), 5).tokens == stock.tokens
+
+
+@pytest.mark.parametrize("kind", range(5))
+def test_noise_gives_no_text(transcriber, kind):
+    assert transcriber.transcribe(no_speech(kind, np.random.default_rng(kind)), ACT, {}).text == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "rate"), [("a.flac", 44_100), ("a.ogg", 48_000), ("a.mp3", 22_050)]
+)
+def test_transcribe_takes_any_format_with_no_network(
+    cli, transcriber, speech, tmp_path, monkeypatch, name, rate
+):
+    monkeypatch.setattr(
+        socket.socket, "connect", lambda *_: pytest.fail("a network request was made")
+    )
+    soundfile.write(
+        tmp_path / name, np.stack([soxr.resample(speech, RATE, rate)] * 2, axis=1), rate
+    )
+    assert (
+        json.loads(cli("transcribe", tmp_path / name, "--act", str(ACT), "--json")[1])["missing"]
+        == []
+    )
+
+
+def test_bad_recordings_and_weights_are_explained(cli, write, tmp_path):
+    soundfile.write(tmp_path / "long.wav", np.zeros(31 * RATE), RATE)
+    soundfile.write(tmp_path / "short.wav", np.zeros(RATE), RATE)
+    assert "longer than 30 seconds" in cli("transcribe", tmp_path / "long.wav")[2]
+    assert "as sound" in cli("transcribe", write("a.wav", "text"))[2]
+    assert (
+        "does not hold a Whisper model"
+        in cli("transcribe", tmp_path / "short.wav", "--whisper", write("w.safetensors", "x"))[2]
+    )
+
+
+def record(device, during):
+    while not device.is_live:
+        time.sleep(0.01)
+    device.begin()
+    during()
+    time.sleep(0.5)
+    try:
+        return device.end()
+    finally:
+        device.close()
+
+
+def test_a_muted_microphone_is_explained(microphone):
+    with pytest.raises(UserError, match="pure silence"):
+        record(Microphone(), lambda: None)
+
+
+def test_clipping_is_explained(microphone, speech):
+    assert (
+        "too loud"
+        in record(
+            Microphone(), lambda: microphone.say(np.clip(20 * speech[:RATE], -1, 1)).wait()
+        ).warning
+    )
+
+
+def test_no_audio_is_dropped_while_a_fine_tune_runs(microphone, lesson):
+    from nlg_trainer.jobs import finish
+    from nlg_trainer.teaching import updates
+
+    tone = 0.5 * np.sin(np.arange(2 * RATE) * 2 * np.pi * 440 / RATE)
+
+    def tune_meanwhile():
+        player = microphone.say(tone)
+        while player.poll() is None:
+            finish(updates.update(lesson.project, lesson.generator))
+
+    take = record(Microphone(), tune_meanwhile)
+    loud = np.flatnonzero(np.abs(take.samples) > 0.1)
+    assert take.warning == "" and loud[-1] - loud[0] == pytest.approx(len(tone), abs=40)
