@@ -85,7 +85,7 @@ def _as_read_aloud(text: str, act: Act) -> str | None:
 
 
 def _with_decoy(clip: Clip, rng: random.Random, *, left_out: bool) -> Clip:
-    """Give the act a value that the clip does not say: the known one most like a value that it does."""
+    """Give the act a value that the clip does not say: the known one most like one that it does."""
     slots = list(clip.act.slots)
 
     def unsaid(slot: str) -> list[str]:

@@ -61,7 +61,8 @@ def check_display() -> str:
         )
     if platform == "xcb" and not os.environ.get("DISPLAY"):
         raise UserError(
-            "There is no display for the window. Run this on a desktop, or see --help for the commands."
+            "There is no display for the window. "
+            "Run this on a desktop, or see --help for the commands."
         )
     return "Qt's libraries and a display are there."
 
@@ -89,7 +90,8 @@ def _whisper() -> str:
         weights.load(path)
         return f"The model “{name}” is on this machine, and loads."
     raise UserError(
-        f"The model “{name}” is not on this machine. Open the window once while online, or choose a local file in Settings."
+        f"The model “{name}” is not on this machine. "
+        "Open the window once while online, or choose a local file in Settings."
     )
 
 

@@ -52,7 +52,7 @@ class Line(NamedTuple):
 
 
 def lines(project: Project, generator: Generator, variants: int = 3) -> list[Line]:
-    """The templates and phrasings that are in use, and some utterances for an act of each signature.
+    """The templates and phrasings in use, and some utterances for an act of each signature.
 
     The generator must be up to date with the project, or it could echo a deleted phrasing.
     """
@@ -69,7 +69,7 @@ def lines(project: Project, generator: Generator, variants: int = 3) -> list[Lin
         found += [
             Line(str(act), text, GENERATED) for text in texts if (str(act), text) not in known
         ]
-    return found
+    return sorted(found, key=lambda line: parse_act(line.act).signature)
 
 
 def export(
@@ -116,4 +116,4 @@ def _write_model(path: Path, project: Project, generator: Generator) -> None:
         target.add_acts(act for act, _ in project.signatures())
         for key in generator.rejected:
             target.set_rejected(key, True)
-        publish(target, Generator(unflagged, generator.model), target.revision)
+        publish(target, Generator(unflagged, generator.model))

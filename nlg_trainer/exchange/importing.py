@@ -63,7 +63,7 @@ class Preview:
 
 
 def preview(source: Source, into: Project | None = None) -> Preview:
-    """With `into`, the rows that the project has already are left out, and the rest read beside its own."""
+    """With `into`, only the rows that are new to that project, read beside its own."""
     rows, problems, is_corpus = [], [], bool(source.acts)
     for row in source.rows:
         try:
@@ -105,10 +105,13 @@ def create(path: Path, found: Preview, *, overwrite: bool = False) -> None:
     found.require_sound()
     if overwrite and path.exists():
         require_closed(path)
-    with replacing(path, overwrite=overwrite) as scratch, Project(scratch, create=True) as project:
-        with project.transaction():
-            merge(project, found)
-            publish(project, Generator(found.book), project.revision)
+    with (
+        replacing(path, overwrite=overwrite) as scratch,
+        Project(scratch, create=True) as project,
+        project.transaction(),
+    ):
+        merge(project, found)
+        publish(project, Generator(found.book))
 
 
 def merge(project: Project, found: Preview) -> None:
@@ -139,7 +142,10 @@ def add_acts_for(project: Project, sentence: Sentence) -> None:
 
 
 def teach_sheet(project: Project, path: Path) -> tuple[dict[int, str], int]:
-    """Log a sheet's rows as typed phrasings. Returns each new sentence's row, and how many were repeats."""
+    """Log a sheet's rows as typed phrasings.
+
+    Returns each new sentence's row, and how many were repeats.
+    """
     rows = read_sheet(path, Origin.TAUGHT).rows
     for row in rows:
         row.parsed()
@@ -163,7 +169,7 @@ def require_closed(path: Path) -> None:
 
 
 def new_rows(rows: Sequence[Row], existing: Iterable[tuple[str, str]]) -> list[Row]:
-    """Those beyond what is there: a sentence that came twice before may come twice again unheeded."""
+    """Those beyond what is there. Repeats count: they tell how often a thing is said."""
     spare, fresh = Counter(_key(act, text) for act, text in existing), []
     for row in rows:
         key = _key(row.act, row.text)

@@ -22,7 +22,7 @@ def made_up_acts(
     values: Mapping[str, Sequence[str]],
     book: Phrasebook,
 ) -> list[Act]:
-    """Each given signature with other values; and pairs of them, where a template can be composed."""
+    """Each given signature with other values, and those pairs of them that can be composed."""
     rng = random.Random(0)
     table = [{name: Slot.of(name, value) for name, value in entity.items()} for entity in entities]
     shapes = list({act.signature: act for act in given}.values())
@@ -33,7 +33,11 @@ def made_up_acts(
         act for act in pairs[:MAX_COMBINATIONS] if next(book.templates_for(act.signature), None)
     ]
     for chosen, count in ((shapes, ACTS_PER_TEMPLATE), (sayable, ACTS_PER_COMBINATION)):
-        acts += [_filled(shape, table, values, book, rng) for shape in chosen for _ in range(count)]
+        acts += [
+            _filled(shape, table, values, book, rng)
+            for shape in chosen
+            for _ in range(count if shape.slots else 3)
+        ]
     return acts
 
 
@@ -64,7 +68,7 @@ def _filled(
     book: Phrasebook,
     rng: random.Random,
 ) -> Act:
-    """An entity's values stay together, and agree with the act's yes and no where some entity does."""
+    """An entity's values stay together, and agree with the act's yes and no if any entity's do."""
     polar = [slot for slot in shape.slots if slot.kind in (Kind.YES, Kind.NO)]
     sample = rng.sample(table, min(len(table), 200))
     fitting = [

@@ -68,7 +68,8 @@ def _read_sheets(folder: Path) -> Source:
     }
     if "templates" not in found:
         raise UserError(
-            f"{folder} holds neither train.json nor templates.csv. Choose a corpus folder or a file."
+            f"{folder} holds neither train.json nor templates.csv. "
+            "Choose a corpus folder or a file."
         )
     return read_sources([found["templates"]], found.get("values"), found.get("references"))
 
@@ -99,7 +100,7 @@ def _read_project(path: Path) -> Source:
 
 
 def _slots(source: Source) -> set[str]:
-    slots = set()
+    slots: set[str] = set()
     for row in source.rows:
         try:
             slots |= row.parsed().signature.slots

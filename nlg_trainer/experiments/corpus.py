@@ -68,7 +68,10 @@ class Corpus:
         return replace(self, train=train, valid=valid)
 
     def resplit(self) -> "Corpus":
-        """Riou et al.'s 2:1:1 split for online learning. They don't publish theirs; ours is fixed."""
+        """Riou et al.'s 2:1:1 split for online learning.
+
+        They don't publish theirs; ours is fixed.
+        """
         items = self.train + self.valid + self.test
         random.Random(0).shuffle(items)
         half, quarter = len(items) // 2, len(items) // 4

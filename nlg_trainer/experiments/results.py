@@ -21,7 +21,10 @@ class Run(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """Records that agree on `keys` are averaged over seeds. Without an `x`, the picture has bars."""
+    """Records that agree on `keys` are averaged over seeds.
+
+    Without an `x`, the picture has bars.
+    """
 
     title: str
     keys: tuple[str, ...]

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from nlg_trainer.experiments.corpus import Corpus
@@ -12,6 +13,7 @@ from nlg_trainer.generator.recipes import Recipe, RecipeName
 from nlg_trainer.jobs import finish
 from nlg_trainer.language.acts import parse_act
 from nlg_trainer.language.phrasebook import Origin
+from nlg_trainer.metrics.scoring import Scores
 from nlg_trainer.project.records import Policy, Request, Settings, Turn
 from nlg_trainer.teaching import updates
 from nlg_trainer.teaching.lesson import Lesson
@@ -77,39 +79,43 @@ def simulate(
             "settings", Settings(setup.policy, setup.alpha, bandit_every=block, seed=setup.seed)
         )
         job = updates.train(project, Recipe.named(setup.recipe, seed=setup.seed))
-        generator, version = finish(job, lambda _: report(0))
+        generator, version = finish(job, partial(_report_at, report, 0))
         lesson = Lesson(project, generator, version.id)
         for checkpoint in [0, *setup.checkpoints]:
             while (turn := len(lesson.turns)) < checkpoint:
-                prompt = (
-                    lesson.show(lesson.draw(queue[turn % len(queue)])) if is_paper else lesson.ask()
-                )
-                draft = (
-                    None
-                    if prompt.request is Request.SKIP
-                    else designer.answer(parse_act(prompt.act), prompt.request)
-                )
-                _ = (
-                    lesson.answer(draft)
-                    if draft and draft.text.strip()
-                    else lesson.pass_over(draft=draft)
-                )
-                watch(lesson.turns[-1])
-            done = checkpoint / setup.turns
+                if is_paper:
+                    lesson.show(lesson.draw(queue[turn % len(queue)]))
+                watch(_take_turn(lesson, designer))
+            working = partial(_report_at, report, checkpoint / setup.turns)
             if project.revision != version.revision:
-                generator, version = finish(
-                    updates.update(project, generator), lambda _: report(done)
-                )
+                generator, version = finish(updates.update(project, generator), working)
                 lesson.use(generator, version.id)
-            scores = finish(evaluator.evaluate(generator), lambda _: report(done)).generator  # noqa: B023
-            requests = Counter(turn.prompt.request for turn in lesson.turns)
-            yield Point(
-                len(lesson.turns),
-                sum(turn.cost for turn in lesson.turns),
-                scores.bleu,
-                scores.err,
-                scores.per_act,
-                *(requests[request] for request in Request),
-                sum(turn.flag is not None for turn in lesson.turns),
-                round(designer.errors.errors / max(designer.errors.words, 1), 4),
-            )
+            yield _point(lesson, finish(evaluator.evaluate(generator), working).generator, designer)
+
+
+def _report_at(report: Callable[[float], object], done: float, _: float) -> None:
+    report(done)
+
+
+def _take_turn(lesson: Lesson, designer: Designer) -> Turn:
+    prompt = lesson.ask()
+    if prompt.request is Request.SKIP:
+        return lesson.pass_over()
+    draft = designer.answer(parse_act(prompt.act), prompt.request)
+    return lesson.answer(draft) if draft.text.strip() else lesson.pass_over(draft=draft)
+
+
+def _point(lesson: Lesson, scores: Scores, designer: Designer) -> Point:
+    requests = Counter(turn.prompt.request for turn in lesson.turns)
+    return Point(
+        turn=len(lesson.turns),
+        cost=sum(turn.cost for turn in lesson.turns),
+        bleu=scores.bleu,
+        err=scores.err,
+        per_act=scores.per_act,
+        skipped=requests[Request.SKIP],
+        dictated=requests[Request.DICTATE],
+        typed=requests[Request.TYPE],
+        flagged=sum(turn.flag is not None for turn in lesson.turns),
+        wer=round(designer.errors.errors / max(designer.errors.words, 1), 4),
+    )

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from nlg_trainer.errors import UserError
@@ -127,7 +128,7 @@ class Domain:
 
 
 def response_name(signature: Signature) -> str:
-    """Signatures that differ only in yes and no share a response, and conditions tell them apart."""
+    """Signatures that differ only in yes and no share a response, with conditions."""
     suffix = {Kind.DONTCARE: "_dontcare", Kind.NONE: "_none"}
     is_choice = len(signature.slots) < len(signature.facts)
     suffix |= {Kind.YES: "_yes", Kind.NO: "_no"} if is_choice else {}

@@ -81,7 +81,7 @@ def write_starter(path: Path, *, overwrite: bool) -> None:
 
 
 def with_placeholders(row: Row) -> str:
-    """The row's act; in `inform(name;food)`, a bare slot that the text has a placeholder for is text."""
+    """The row's act. In `inform(name;food)`, a slot is text if the sentence has its placeholder."""
     try:
         act = row.parsed()
     except UserError:

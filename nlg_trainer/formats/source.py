@@ -88,7 +88,8 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise UserError(
-            f"{path.name} is not UTF-8 text. Save it again as UTF-8 (in Excel: “CSV UTF-8”, or .xlsx)."
+            f"{path.name} is not UTF-8 text. Save it again as UTF-8 (in Excel: “CSV UTF-8”, "
+            "or .xlsx)."
         ) from error
     except OSError as error:
         raise UserError(f"Can't read {path}: {error.strerror}. Check the name.") from error

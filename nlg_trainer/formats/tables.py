@@ -6,9 +6,10 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import MAX_FILE_BYTES, MAX_ROWS, check_size, read_text
@@ -73,7 +74,7 @@ def _readings(path: Path) -> Iterator[tuple[str, Callable[[int], Cells]]]:
         return
     text = read_text(path)
     for separator in _SEPARATORS:
-        yield separator, lambda limit, s=separator: _delimited(path, text, s, limit)  # type: ignore[misc]
+        yield separator, partial(_delimited, path, text, separator)
 
 
 def _delimited(path: Path, text: str, separator: str, limit: int) -> Cells:
@@ -98,11 +99,10 @@ def _sheets(path: Path) -> Iterator[Callable[[int], Cells]]:
 
     def read(sheet: int, limit: int) -> Cells:
         try:
-            book.worksheets[sheet].reset_dimensions()  # type: ignore[attr-defined]
-            rows = islice(book.worksheets[sheet].iter_rows(), limit)
-            return [
-                (n, [_cell_text(c) for c in row[:_MAX_COLUMNS]]) for n, row in enumerate(rows, 1)
-            ]  # type: ignore[arg-type]
+            cells: Any = book.worksheets[sheet]  # The stubs don't know read-only sheets.
+            cells.reset_dimensions()  # Some programs save the wrong ones.
+            rows = enumerate(islice(cells.iter_rows(), limit), 1)
+            return [(n, [_cell_text(cell) for cell in row[:_MAX_COLUMNS]]) for n, row in rows]
         except Exception as error:  # openpyxl passes on whatever its parsers raise.
             raise damaged from error
 
@@ -122,7 +122,7 @@ def _sheets(path: Path) -> Iterator[Callable[[int], Cells]]:
     except Exception as error:
         raise damaged from error
     for sheet in range(len(book.worksheets)):
-        yield lambda limit, sheet=sheet: read(sheet, limit)  # type: ignore[misc]
+        yield partial(read, sheet)
 
 
 def _cell_text(cell: "ReadOnlyCell") -> str:

@@ -57,7 +57,7 @@ class Dataset:
         marks = (torch.arange(size * steps) + torch.rand(1, generator=random)) / (size * steps)
         drawn = torch.searchsorted(chances.cumsum(0), marks).clamp(max=len(self) - 1)
         for rows in drawn[torch.randperm(len(drawn), generator=random)].view(steps, size):
-            phrases = torch.cat([common, self.tokens[rows].flatten()]).unique()
+            phrases = torch.unique(torch.cat([common, self.tokens[rows].flatten()]))
             yield self._batch(rows, phrases, -included[phrases].log())
 
     def _batch(

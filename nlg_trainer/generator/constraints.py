@@ -27,7 +27,8 @@ class Rules:
         opening = torch.full((len(order.openers), meeting.shape[1]), FORBIDDEN)
         for kind, firsts in order.openers.items():
             opening[self.tables.types[kind], firsts] = 0
-        # Each pair of shapes that has been seen gets a row of what may follow; row 0 allows nothing.
+        # Each pair of shapes that has been seen gets a row of what may follow; row 0 allows
+        # nothing.
         size, (a, b, c) = max(order.shapes) + 1, torch.tensor(order.triples).T
         seen, rows = (a * size + b).unique(return_inverse=True)
         pairs = torch.zeros(size * size, dtype=torch.int32)

@@ -29,7 +29,10 @@ def choose_device(wanted: Device = Device.AUTO) -> torch.device:
 
 
 def falling_back(job: Callable[[torch.device], Job[T]], device: torch.device) -> Job[T]:
-    """Run a job on a device. If that runs out of memory or its driver fails, start over on the CPU."""
+    """Run a job on a device.
+
+    If that runs out of memory or its driver fails, start over on the CPU.
+    """
     if device != CPU:
         try:
             return (yield from job(device))

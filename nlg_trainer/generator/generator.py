@@ -93,7 +93,9 @@ class Generator:
         return [utterance.text for utterance in self.utterances(act, top, variety)]
 
     def reply(self, act: str | Act, variety: float = 0.0) -> str:
-        """One utterance. With `variety`, it is one of the best few, and not the one given last time."""
+        """One utterance. With `variety`, it is one of the best few, and not the one given last
+        time.
+        """
         act = parse_act(act) if isinstance(act, str) else act
         choices = self.utterances(
             act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety, polished=True
@@ -114,7 +116,7 @@ class Generator:
     def utterances(
         self, act: Act, top: int = 1, variety: float = 0.0, *, polished: bool = False
     ) -> list[Utterance]:
-        """With `polished`, only those built wholly like the project's sentences, as the first is."""
+        """With `polished`, only those built wholly like the project's own sentences."""
         if not (1 <= top <= MAX_TOP and 0 <= variety <= 1):
             raise UserError(f"`top` goes from 1 to {MAX_TOP}, and `variety` from 0 to 1.")
         self.book.require_known(act)
@@ -151,7 +153,7 @@ class Generator:
         return cache
 
     def _with_taught_wording(self, signature: Signature, ranked: list[Ranked]) -> list[Ranked]:
-        """Keep what the designer has just taught, and their best earlier phrasing, in the top three."""
+        """Keep the designer's latest phrasings, and their best one, in the top three."""
         taught = [e for e in self.book.sentences_for(signature) if e.origin is Origin.TAUGHT]
         if not (taught and self.model and self.model.recipe.truthful):
             return ranked

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from nlg_trainer.generator.vocabulary import DESIGNER_VOICE, TEMPLATE_VOICE, Sample
 from nlg_trainer.language.acts import Signature
@@ -14,6 +15,7 @@ FEW = 1000  # Phrasings. With more, there is no need to stretch them.
 TEMPLATE_SHARE, TEMPLATE_SHARE_WITH_MANY = 0.15, 0.04
 # The weight of all that is derived from a phrasing, against the phrasing itself.
 SHORTENED_WEIGHT, SWAPPED_WEIGHT = 0.8, 1.5
+COMPOSED_WEIGHT = 0.15  # Against all of those together.
 MAX_SWAPS = 24
 # Samples of the rest keep a fine-tune's time from growing with the project.
 MAX_TEMPLATES, MAX_COMPOSED, MAX_PHRASINGS_IN_A_FINE_TUNE = 2000, 200, 10_000
@@ -40,6 +42,8 @@ def mixed_samples(
     samples = list(
         _stretched(phrasings, book, rng) if is_few and phrasings else _weighted(phrasings)
     )
+    if is_few and phrasings:
+        samples += _composed(book, wanted, rng, COMPOSED_WEIGHT * sum(s.weight for s in samples))
     templates = _templates(book, wanted, rng)
     share, total = (
         TEMPLATE_SHARE if is_few else TEMPLATE_SHARE_WITH_MANY,
@@ -75,6 +79,22 @@ def _stretched(phrasings: list[Entry], book: Phrasebook, rng: random.Random) -> 
             yield from (
                 Sample(*pair, DESIGNER_VOICE, weight * share / len(derived)) for pair in derived
             )
+
+
+def _composed(
+    book: Phrasebook, wanted: Sequence[Signature], rng: random.Random, weight: float
+) -> list[Sample]:
+    """Sentences put together from the designer's phrasings alone, for acts not yet taught."""
+    untaught = [
+        s for s in wanted if all(e.origin is Origin.TEMPLATE for e in book.sentences_for(s))
+    ]
+    pairs = [
+        (signature, phrases)
+        for signature in rng.sample(untaught, min(len(untaught), MAX_COMPOSED // 2))
+        for phrases in islice(book.composed_from((Origin.CORPUS, Origin.TAUGHT), signature), 2)
+        if book.accepts(phrases, signature)
+    ]
+    return [Sample(*pair, DESIGNER_VOICE, weight / max(len(pairs), 20)) for pair in pairs]
 
 
 def _templates(book: Phrasebook, wanted: Sequence[Signature], rng: random.Random) -> list[Sample]:

@@ -59,7 +59,7 @@ class Model(nn.Module):
         return [inputs, outputs, bias.squeeze(-1)]
 
     def costs(self, batch: Batch) -> Tensor:
-        """Riou et al. 2017, eq. 11, for each sentence: cross-entropy and the gate's regularisers."""
+        """Riou et al. 2017, eq. 11, for each sentence: cross-entropy and the gate's terms."""
         tables, (size, time) = self.tables, batch.targets.shape
         inputs, outputs, bias = self.embed(batch.phrases)
         previous = F.pad(batch.targets[:, :-1], (1, 0))

@@ -21,8 +21,8 @@ from nlg_trainer.language.usage import Usage
 from nlg_trainer.metrics.scoring import slot_errors
 
 BEAMS, SAMPLES = 24, 24
-# Runs of three shapes that no sentence of the project has: how many a candidate may have, once there
-# are phrasings to recombine, and what each costs it.
+# Runs of three shapes that no sentence of the project has: how many a candidate may have (none
+# until there are phrasings), and what each costs it.
 MAX_NOVELTIES, NOVELTY = 3, 0.3
 PAPER_SAMPLES = 20
 OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
@@ -70,7 +70,7 @@ class Proposer:
 
     @torch.inference_mode()
     def rerank(self, signature: Signature, found: Found) -> list[Ranked]:
-        """The papers' reranking, with the cost taken per token so that it does not favour silence."""
+        """The papers' reranking, with the cost per token so as not to favour silence."""
         samples = [Sample(signature, phrases) for phrases in dict.fromkeys(found.samples)]
         samples.sort(key=lambda sample: len(sample.phrases))
         ranked = []

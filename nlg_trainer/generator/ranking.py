@@ -60,7 +60,7 @@ def by_consensus(
 
     def shares(sentences: Sequence[Phrases]) -> np.ndarray:
         counts = Counter(chain.from_iterable(set(runs[phrases]) for phrases in sentences))
-        return np.array([counts.get(gram, 0) for gram in index]) / max(len(sentences), 1)
+        return np.array([counts.get(gram, 0) / max(len(sentences), 1) for gram in index])
 
     share = (len(own) * shares(own) + SAMPLES_WORTH * shares(samples)) / (len(own) + SAMPLES_WORTH)
     seen = np.array(

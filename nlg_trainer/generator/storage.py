@@ -65,15 +65,11 @@ def pack(book: Phrasebook, model: "Model | None") -> tuple[bytes, bytes | None]:
         list(phrases),
         entries,
         book.flags,
-        model and model.vocabulary,
-        model and model.recipe,
+        model.vocabulary if model else None,
+        model.recipe if model else None,
         zlib.crc32(weights or b""),
     )
     return zlib.compress(msgspec.msgpack.encode(language), 1), weights
-
-
-def recipe_in(language: bytes) -> Recipe | None:
-    return _decoded(language).recipe
 
 
 def unpack(language: bytes, weights: bytes | None) -> tuple[Phrasebook, "Model | None"]:

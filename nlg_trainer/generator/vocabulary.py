@@ -71,7 +71,10 @@ class Vocabulary:
 
     @cached_property
     def bags(self) -> list[list[str]]:
-        """Each phrase's features. Weights belong to features, so a new phrase starts well informed."""
+        """Each phrase's features.
+
+        Weights belong to features, so a new phrase starts well informed.
+        """
         return [_features(p) if self.shares_features else [" ".join(p.words)] for p in self.phrases]
 
     @cached_property

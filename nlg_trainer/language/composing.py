@@ -78,7 +78,7 @@ class Composer:
     def _completed(
         self, sentence: Phrases, signature: Signature, pieces: list[Phrases]
     ) -> Phrases | None:
-        """Add the facts that are still missing, each in the way that keeps it in the act's scope."""
+        """Add the facts that are still missing, each so that it stays in the act's scope."""
         subject = self._lexicon.subjects.get(signature.type)
         restricts = signature.type in self._lexicon.frames or subject in self._lexicon.numeric
         for fact in signature.facts:

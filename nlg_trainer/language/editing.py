@@ -125,9 +125,11 @@ def _without_modifier(sentence: Phrases, i: int) -> Phrases | None:
     is_closed = next_word in english.LINKS - {"and", "or"} or next_word in english.PREPOSITIONS
     if is_adjunct and is_closed and _is_noun(before):
         return sentence[:i] + sentence[i + 1 :]
-    if is_adjunct and next_word == "and" and _is_noun(before) and i + 2 < len(sentence):
-        if sentence[i + 2].words[0] in english.PREPOSITIONS:
-            return sentence[:i] + sentence[i + 2 :]
+    heads_a_list = next_word == "and" and any(
+        p.words[0] in english.PREPOSITIONS for p in sentence[i + 2 : i + 3]
+    )
+    if is_adjunct and heads_a_list and _is_noun(before):
+        return sentence[:i] + sentence[i + 2 :]
     return None
 
 

@@ -47,7 +47,8 @@ _CONVERSATION = _words(
 ASKING = _words("please tell choose pick select specify give enter say let provide need name")
 
 NEGATORS = _words(
-    "no not never cannot without none nothing nowhere neither nor non zero 0 unable dont doesnt isnt"
+    "no not never cannot without none nothing nowhere neither nor non zero 0 unable dont "
+    "doesnt isnt"
     " cant wont arent lack lacks lacking banned bans ban prohibited prohibits forbidden forbids"
     " disallowed disallows unavailable unsuitable unwelcome unfriendly refuses excludes barred"
 )

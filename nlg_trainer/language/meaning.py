@@ -147,7 +147,7 @@ def _offers_a_choice(text: Clauses, mentions: list[Mention]) -> bool:
 
 
 def _outruns_frame(text: Clauses, mentions: list[Mention]) -> bool:
-    """In “There is no pub in Soho. It allows dogs”, the second fact is not denied with the first."""
+    """In “There is no pub in Soho. It allows dogs”, the second fact escapes the denial."""
     starts = [m.end - 1 for m in mentions] + [i for i, held in enumerate(text.held) if held]
     return len({text.sentence(i).stop for i in starts}) > 1
 
@@ -171,9 +171,9 @@ def _check_other_topics(text: Clauses) -> None:
             if not any(text.lexicon.is_keyword(text.words[i], own) for own in stated):
                 raise MeaningError(f"speaks of {slot} ({text.quote([i])}), which the act does not")
     is_only = text.lexicon.frames.get(text.signature.type) is Frame.ONLY
-    if not is_only and Frame.ONLY in text.lexicon.frames.values():
-        if ("the", "only") in pairwise(text.words):
-            raise MeaningError(f"says {MEANINGS[Frame.ONLY]}, which the act does not")
+    says_only = ("the", "only") in pairwise(text.words)
+    if says_only and not is_only and Frame.ONLY in text.lexicon.frames.values():
+        raise MeaningError(f"says {MEANINGS[Frame.ONLY]}, which the act does not")
 
 
 def _check_roles(text: Clauses) -> None:

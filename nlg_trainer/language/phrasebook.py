@@ -1,11 +1,12 @@
 """Everything that a project knows how to say: its true sentences, cut into phrases."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
@@ -19,8 +20,10 @@ from nlg_trainer.language.meaning import pattern_of, read
 from nlg_trainer.language.patterns import Pattern, delexicalise
 from nlg_trainer.language.phrases import Phrases, cut, joined, plain_words, whole
 from nlg_trainer.language.slips import has_slip
+from nlg_trainer.language.surface import is_question
 
-# An update looks at so many sentences of each origin, so that its time does not grow with the project.
+# An update looks at so many sentences of each origin, so that its time does not grow with the
+# project.
 LEARN_FROM = 1200
 REREAD = 600
 
@@ -99,10 +102,12 @@ class Phrasebook:
         return None
 
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
-        """Whether a sentence put together from phrases is grammatical, true, and of the act's type."""
+        """Whether a sentence made of phrases is grammatical, true, and of the act's type."""
         subject = self.lexicon.subjects.get(signature.type)
         if has_slip(phrases, None if subject in self.lexicon.numeric else subject):
             return False
+        if signature.type not in self._asking_types and any("?" in p.words for p in phrases):
+            return False  # "No dogs at Pip?" states nothing.
         try:
             reading = read(joined(phrases), signature, self.lexicon)
         except MeaningError:
@@ -121,19 +126,20 @@ class Phrasebook:
 
     def composed(self, signature: Signature) -> Iterator[Phrases]:
         """From templates if they suffice; otherwise from phrasings too."""
-        for origins in ((Origin.TEMPLATE,), tuple(Origin)):
-            if origins not in self._composers:
-                sentences = {
-                    (e.signature, e.phrases): None for e in self.entries if e.origin in origins
-                }
-                self._composers[origins] = Composer(sentences, self.lexicon)
-            is_found = False
-            for proposal in self._composers[origins].compose(signature):
-                with suppress(MeaningError):
-                    phrases, is_found = cut(read(joined(proposal), signature, self.lexicon)), True
-                    yield phrases
-            if is_found:
-                return
+        from_templates = self.composed_from((Origin.TEMPLATE,), signature)
+        if first := next(from_templates, None):
+            return chain([first], from_templates)
+        return self.composed_from(tuple(Origin), signature)
+
+    def composed_from(self, origins: tuple[Origin, ...], signature: Signature) -> Iterator[Phrases]:
+        if origins not in self._composers:
+            sentences = {
+                (e.signature, e.phrases): None for e in self.entries if e.origin in origins
+            }
+            self._composers[origins] = Composer(sentences, self.lexicon)
+        for proposal in self._composers[origins].compose(signature):
+            with suppress(MeaningError):
+                yield cut(read(joined(proposal), signature, self.lexicon))
 
     def require_known(self, act: Act) -> None:
         if act.type not in self._gists:
@@ -177,6 +183,17 @@ class Phrasebook:
         own = (p for p in phrases if not optional or all(f.slot == subject for f in p.facts))
         words = (word.lower() for phrase in own for word in phrase.words)
         return frozenset(s for w in words if english.is_content(w) for s in english.stems(w))
+
+    @cached_property
+    def _asking_types(self) -> set[str]:
+        """The act types that are usually put as questions, or that state no fact."""
+        votes: Counter[str] = Counter()
+        for signature, (entry, *_) in self._by_signature.items():
+            is_open = (
+                any(fact.kind is Kind.ASKED for fact in signature.facts) or not signature.facts
+            )
+            votes[signature.type] += 3 if is_open or is_question(entry.pattern) else -1
+        return {kind for kind, tally in votes.items() if tally >= 0}
 
     @cached_property
     def _is_varied(self) -> dict[str, bool]:

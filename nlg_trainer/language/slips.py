@@ -107,9 +107,9 @@ class _Sentence:
                 self._is_singular.get(k, self._may_be_verb(k) or None) == is_singular
                 for k in earlier
             )
-        if before == "it" or self._is_subject(before):
-            if not is_singular and self.words[start] not in _FINITE:
-                return self._word(i - 2) not in english.PREPOSITIONS
+        follows_one_thing = before == "it" or self._is_subject(before)
+        if follows_one_thing and not is_singular and self.words[start] not in _FINITE:
+            return self._word(i - 2) not in english.PREPOSITIONS
         if english.is_content(before) or placeholder(before):  # "It is in Soho allows dogs."
             clause = max(
                 (k + 1 for k in range(i) if self.words[k] in english.LINKS | {"whether"}), default=0

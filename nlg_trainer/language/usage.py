@@ -1,7 +1,7 @@
 """How widely each run of words is used in a project: a sign of both fluency and typical style."""
 
 from collections import Counter
-from itertools import chain
+from itertools import chain, pairwise
 
 from nlg_trainer.language.patterns import JOIN, placeholder
 from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
@@ -31,7 +31,7 @@ class Usage:
         w = w[:-1] if w[-1:] == ["."] else w
         return [
             *zip(w),
-            *zip(w, w[1:], strict=False),
+            *pairwise(w),
             *zip(w, w[1:], w[2:], strict=False),
             *zip(w, w[1:], w[2:], w[3:], strict=False),
         ]

@@ -1,4 +1,4 @@
-"""Opening a project file safely: its format version, its migrations, and its errors in plain words."""
+"""Opening a project file: its format version, its migrations, and its errors in plain words."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -18,7 +18,9 @@ MIGRATIONS = [
         frequency INTEGER NOT NULL
     ) STRICT;
     CREATE INDEX acts_by_signature ON acts (signature, frequency);
-    CREATE TABLE slot_values (slot TEXT, value TEXT, PRIMARY KEY (slot, value)) STRICT, WITHOUT ROWID;
+    CREATE TABLE slot_values (
+        slot TEXT, value TEXT, PRIMARY KEY (slot, value)
+    ) STRICT, WITHOUT ROWID;
     CREATE TABLE held_out (
         id INTEGER PRIMARY KEY, split TEXT NOT NULL, act TEXT NOT NULL, text TEXT NOT NULL,
         template TEXT NOT NULL
@@ -39,9 +41,13 @@ MIGRATIONS = [
 FORMAT_VERSION = len(MIGRATIONS)
 
 _ADVICE = {
-    sqlite3.SQLITE_FULL: "The disk that holds {} is full. Free some space and try again; nothing saved is lost.",
+    sqlite3.SQLITE_FULL: (
+        "The disk that holds {} is full. Free some space and try again; nothing saved is lost."
+    ),
     sqlite3.SQLITE_READONLY: "{} is read-only. Copy it to a folder that you can write to.",
-    sqlite3.SQLITE_CANTOPEN: "Can't open {}. Check that it is a file, in a folder that you can write to.",
+    sqlite3.SQLITE_CANTOPEN: (
+        "Can't open {}. Check that it is a file, in a folder that you can write to."
+    ),
     sqlite3.SQLITE_NOTADB: "{} is not an NLG Trainer project. Choose a .nlg file.",
     sqlite3.SQLITE_CORRUPT: "{0} is damaged or cut short. Open a copy from the folder {0}.backups.",
     sqlite3.SQLITE_BUSY: "{} is busy in another program. Close that and try again.",

@@ -181,8 +181,8 @@ class Project:
     def signatures(self) -> list[tuple[Act, int]]:
         """An act of each signature, and how often acts of that signature occur."""
         sql = """SELECT text, total FROM acts JOIN
-                 (SELECT min(id) AS id, sum(frequency) AS total FROM acts GROUP BY signature) USING (id)
-                 ORDER BY id"""
+                 (SELECT min(id) AS id, sum(frequency) AS total FROM acts GROUP BY signature)
+                 USING (id) ORDER BY id"""
         return [(parse_act(text), total) for text, total in self.query(sql)]
 
     def acts_with(self, signature: str, limit: int = 200) -> list[str]:

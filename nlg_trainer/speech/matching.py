@@ -1,7 +1,7 @@
 """Finds where a transcript says an act's values in other words, and spells them as the act does.
 
 A value goes in only where it sounds the same as what was heard, or where it sounds alike and
-Whisper, listening again, finds it nearly as likely. Never over another value that the project knows.
+Whisper, listening again, finds it nearly as likely. Never over another known value.
 """
 
 import math
@@ -17,7 +17,8 @@ from nlg_trainer.language.patterns import find_values
 from nlg_trainer.speech.spoken import digits, sound_key
 
 MIN_SIMILARITY = 65  # In percent, between sound keys.
-# How much less likely than the transcript a repair may be: nats for each point of similarity over 60.
+# How much less likely than the transcript a repair may be: nats for each point of similarity over
+# 60.
 DOUBT_PER_POINT = 0.3
 DOUBT_IN_DIGITS = 5.0
 _PROPOSALS = 2

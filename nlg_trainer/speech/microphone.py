@@ -127,7 +127,8 @@ class Microphone:
         frames = np.concatenate(blocks)
         if not frames.any():
             raise UserError(
-                "The microphone gave pure silence. Unmute it, and allow this app to use it in your system's privacy settings."
+                "The microphone gave pure silence. "
+                "Unmute it, and allow this app to use it in your system's privacy settings."
             )
         warnings = {
             "The microphone stopped during the take. Check its plug, and check the text.": is_lost,

@@ -138,7 +138,7 @@ class Recogniser:
         return before + self._start
 
     def _run(self, tokens: list[list[int]], audio: Memory, past: Memory) -> Tensor:
-        """The decoder, with a cache (`past`) that can take several tokens at once and be cut back."""
+        """The decoder, with a cache (`past`) that takes several tokens and can be cut back."""
         decoder, (batch, count) = self._model.decoder, (len(tokens), len(tokens[0]))
         start = past[0][0].shape[2] if past else 0
         x = decoder.token_embedding(torch.tensor(tokens, device=self._device))
@@ -182,5 +182,6 @@ def _continuation(tokens: list[int], pool: list[list[int]]) -> list[int]:
 def _fastest_type(device: torch.device) -> torch.dtype:
     if device.type != "cpu":
         return torch.float16
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # Older releases can't tell.
+    # Older releases of torch can't tell.
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32

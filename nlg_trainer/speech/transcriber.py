@@ -46,7 +46,10 @@ class Transcriber:
         known: Mapping[str, Sequence[str]],
         guesses: Sequence[str] = (),
     ) -> Transcript:
-        """`known` holds the project's values by slot. `guesses` are likely wordings, and only save time."""
+        """`known` holds the project's values by slot.
+
+        `guesses` are likely wordings, and only save time.
+        """
 
         def run(device: torch.device) -> Job[Transcript]:
             recogniser = yield from self._load(device)

@@ -52,7 +52,10 @@ def find(name: str) -> Path | None:
 
 
 def locate(name: str, report: Callable[[float], object] | None = None) -> Path:
-    """The weights, from the Hugging Face hub if need be. A broken-off download leaves no half file."""
+    """The weights, from the Hugging Face hub if need be.
+
+    A broken-off download leaves no half file.
+    """
     if path := find(name):
         return path
     if Path(name).expanduser().exists() or not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
@@ -62,7 +65,7 @@ def locate(name: str, report: Callable[[float], object] | None = None) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    class Reporter(tqdm):  # type: ignore[misc]
+    class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, total: int = 0, initial: int = 0, **_: Any) -> None:
             super().__init__(disable=True)
             self.size, self.done = total, initial

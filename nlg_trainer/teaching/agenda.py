@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nlg_trainer.language.acts import Act, Fact, Signature, parse_act
+from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.project.project import Project
 
 
@@ -23,7 +23,7 @@ class Agenda:
         self.signatures = [act.signature for act, _ in pool]
         self._rows = {signature: i for i, signature in enumerate(self.signatures)}
         self._weights = np.array([frequency for _, frequency in pool], dtype=float) ** 0.75
-        columns: dict[Fact | str, int] = {}
+        columns: dict[object, int] = {}
         parts = [
             [columns.setdefault(p, len(columns)) for p in (s.type, *s.facts)]
             for s in self.signatures

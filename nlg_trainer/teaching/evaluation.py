@@ -62,7 +62,8 @@ class Evaluator:
         baseline = self.scorer.score((act, [self._template(act, generator)]) for act in self._acts)
         if generator.model is None:
             return Evaluation(baseline, baseline, None)
-        acts, outputs = sorted(self._acts, key=lambda act: act.signature), []
+        acts = sorted(self._acts, key=lambda act: act.signature)
+        outputs: list[tuple[Act, list[str]]] = []
         for start in range(0, len(acts), stride := max(_STRIDE, len(acts) // 50)):
             outputs += said(generator, acts[start : start + stride], top, variety)
             yield len(outputs) / len(acts)
@@ -76,7 +77,7 @@ class Evaluator:
         )
 
     def chart_scores(self, generator: Generator, probes: Sequence[Act]) -> Job[dict[str, float]]:
-        """Variety and slot errors over some acts' top five; BLEU of the top one, given references."""
+        """Variety and slot errors in some acts' top five; the top one's BLEU, if it can be had."""
         own = Scorer(((act, "") for act in probes), Spelling(), generator.book.keywords)
         scores = own.score(said(generator, probes, 5)) if probes else None
         figures = {"variety": scores.distinct_ngrams, "err": scores.err} if scores else {}

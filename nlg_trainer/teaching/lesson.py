@@ -11,7 +11,7 @@ from nlg_trainer.formats.source import Row
 from nlg_trainer.generator.generator import Generator
 from nlg_trainer.language.acts import Act, parse_act
 from nlg_trainer.language.patterns import placeholder
-from nlg_trainer.language.phrasebook import Sentence
+from nlg_trainer.language.phrasebook import Origin, Sentence
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Context, Draft, Prompt, Request, Settings, Turn
 from nlg_trainer.teaching.agenda import Agenda
@@ -38,7 +38,7 @@ class Lesson:
         self.refresh()
 
     def refresh(self) -> None:
-        """Work out the state from the log again, after acts or sentences changed outside the loop."""
+        """Work out the state from the log again, after changes outside the loop."""
         self.agenda = Agenda(self.project)
         for turn in self.turns:
             self.agenda.note_shown(turn.prompt.act, passed=turn.sentence is None)
@@ -91,6 +91,16 @@ class Lesson:
             utterance = self._prompt(parse_act(self.prompt.act)).utterance
             self.show(replace(self.prompt, utterance=utterance, version=self.version), self.draft)
 
+    def echo(self) -> tuple[Act, str] | None:
+        """The latest phrasing that has been learned, as the generator now says it of something else."""
+        for entry in self.generator.book.entries[:-10:-1]:
+            taught = {parse_act(sentence.act) for sentence in self.project.sentences([entry.id])}
+            acts = (parse_act(text) for text in self.project.acts_with(str(entry.signature), 20))
+            other = next((act for act in acts if act not in taught), None)
+            if other and entry.origin is Origin.TAUGHT and (said := self._prompt(other).utterance):
+                return other, said
+        return None
+
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
         with self.project.transaction():
             self.project.set("prompt", prompt)
@@ -120,7 +130,10 @@ class Lesson:
         )
 
     def pass_over(self, seconds: float = 0.0, draft: Draft | None = None) -> Turn:
-        """Move on with no phrasing. Anything written or recorded stays in the log, and is paid for."""
+        """Move on with no phrasing.
+
+        Anything written or recorded stays in the log, and is paid for.
+        """
         prompt = self.ask()
         answer = Answer.SKIPPED if prompt.request is Request.SKIP else Answer.PASSED
         return self._commit(prompt, answer, draft or self.draft, seconds)

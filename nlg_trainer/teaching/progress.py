@@ -65,7 +65,7 @@ class Progress:
     def add(self, turn: Turn) -> None:
         last = self.steps[-1] if self.steps else None
         self._errors = self._errors.plus(WordErrors(*turn.word_errors))
-        bleus = [last.bleu, last.template_bleu] if last else [None, None]
+        bleus: list[float | None] = [last.bleu, last.template_bleu] if last else [None, None]
         if turn.counts:
             self._recent.append([Counts(*counts) for counts in turn.counts])
             self._gains.append(turn.gain)

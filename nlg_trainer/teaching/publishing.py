@@ -20,21 +20,29 @@ class Published(NamedTuple):
     version: Version
 
 
-def publish(
-    project: Project, generator: Generator, revision: int, base: int | None = None
-) -> Published:
+def publish(project: Project, generator: Generator, started: Version | None = None) -> Published:
+    """`started` is the project's state when training began, since teaching goes on meanwhile."""
     taught = sum(entry.origin is Origin.TAUGHT for entry in generator.book.entries)
-    (turns,) = project.query("SELECT count(*) FROM turns")[0]
-    version = Version(0, revision, base, generator.model is not None, taught, turns)
+    version = replace(started or state_of(project), trained=bool(generator.model), phrasings=taught)
     return Published(
         generator, project.versions.add(version, *storage.pack(generator.book, generator.model))
     )
 
 
+def state_of(project: Project, base: Version | None = None) -> Version:
+    (turns,) = project.query("SELECT coalesce(max(id), 0) FROM turns")[0]
+    return Version(revision=project.revision, base=base.id if base else None, turns=turns)
+
+
 def publish_templates(project: Project) -> Published:
     """A generator with no model, which the designer can start on at once."""
+    started = state_of(project)
+    return publish(project, _templates_only(project), started)
+
+
+def _templates_only(project: Project) -> Generator:
     book = Phrasebook().updated(project.sentences(), project.values(), project.keywords)
-    return publish(project, Generator(book, None, project.rejections()), project.revision)
+    return Generator(book, None, project.rejections())
 
 
 def first_generator(path: Path) -> Generator:
@@ -44,9 +52,7 @@ def first_generator(path: Path) -> Generator:
         try:
             return Generator.of(project, with_model=False)
         except storage.DamagedModelError:
-            return Generator(
-                Phrasebook().updated(project.sentences(), project.values(), project.keywords)
-            )
+            return _templates_only(project)
 
 
 def up_to_date(
@@ -68,5 +74,5 @@ def up_to_date(
 
 def restore(project: Project, version: Version) -> Version:
     """Make an earlier version the current one, until the next fine-tune."""
-    copy = replace(version, revision=project.revision, base=None, turns=len(project.turns()))
+    copy = replace(version, revision=project.revision, base=None, turns=state_of(project).turns)
     return project.versions.add(copy, *project.versions.read(version.id))

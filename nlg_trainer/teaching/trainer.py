@@ -46,7 +46,10 @@ class _Stopped(Exception):  # noqa: N818
 
 
 class BackgroundTrainer:
-    """Owns a connection and a copy of the model. `report` is called on its thread, with frozen values."""
+    """Owns a connection and a copy of the model.
+
+    `report` is called on its thread, with frozen values.
+    """
 
     def __init__(self, path: Path, report: Callable[[Status | Published | Scored], None]) -> None:
         self._path, self._report = path, report
@@ -98,7 +101,8 @@ class BackgroundTrainer:
                     log.warning("%s", error)
                 except Exception:
                     log.exception(
-                        "Training failed. Your phrasings are saved, and the last model stays in use."
+                        "Training failed. Your phrasings are saved, and the last model "
+                        "stays in use."
                     )
                 self._show(Status(Activity.IDLE))
                 with self._changed:

@@ -15,7 +15,7 @@ from nlg_trainer.jobs import Job
 from nlg_trainer.language.phrasebook import Origin, Phrasebook, Sentence
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Version
-from nlg_trainer.teaching.publishing import Published, publish
+from nlg_trainer.teaching.publishing import Published, publish, state_of
 
 RETRAIN_AFTER = 1000  # Phrasings since the last full training: a fine-tune is too short for more.
 
@@ -73,7 +73,7 @@ def _fit(
     device: Device,
 ) -> Job[Published]:
     place = choose_device(device)
-    revision, sentences = project.revision, project.sentences()
+    started, sentences = state_of(project, base), project.sentences()
     if {s.id for s in sentences} != {entry.id for entry in book.entries} | book.flags.keys():
         book = book.updated(sentences, project.values(), project.keywords)
     yield 0.0
@@ -90,13 +90,11 @@ def _fit(
         validation=validation,
         device=place,
     )
-    return publish(
-        project, Generator(book, model, project.rejections()), revision, base and base.id
-    )
+    return publish(project, Generator(book, model, project.rejections()), started)
 
 
 def _validation(project: Project, book: Phrasebook, sentences: list[Sentence]) -> list[Sample]:
-    """For early stopping: human sentences if the model trains on a corpus of them, else templates."""
+    """For early stopping: human sentences if the model trains on a corpus, else templates."""
     is_human = any(sentence.origin is Origin.CORPUS for sentence in sentences)
     pairs = [(row.act, row.text if is_human else row.template) for row in project.held_out("valid")]
     if not is_human and any(sentence.origin is Origin.TAUGHT for sentence in sentences):

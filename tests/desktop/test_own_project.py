@@ -18,7 +18,10 @@ from nlg_trainer_ui.desktop.dialogs.settings import SettingsDialog
 from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
 
 pytestmark = pytest.mark.usefixtures("no_microphone")
-SHEET = "act,text\ninform(name;floor),{name} is on floor {floor}.\ninform(name;screen=yes),{name} has a screen.\n"
+SHEET = (
+    "act,text\ninform(name;floor),{name} is on floor {floor}.\ninform(name;screen=yes),{name} "
+    "has a screen.\n"
+)
 
 
 def test_from_a_sheet_through_preview_teach_and_review_to_export(

@@ -77,7 +77,7 @@ def test_a_full_disk_loses_nothing_and_the_turn_can_be_sent_again(lesson):
     lesson.pick_up("goodbye()")
     lesson.project.query("VACUUM")
     lesson.project.query("PRAGMA max_page_count = 1")
-    with pytest.raises(UserError, match="disk .* is full"):
+    with pytest.raises(UserError, match=r"disk .* is full"):
         for _ in range(50):
             lesson.pick_up("goodbye()")
             lesson.answer(Draft("Goodbye " * 100))
@@ -92,7 +92,7 @@ def test_a_copy_of_the_one_file_is_the_whole_project(lesson, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     with Project(Path(shutil.copy(lesson.project.path, tmp_path / "elsewhere"))) as copy:
         assert copy.turns() == lesson.turns and Generator.of(copy).model
-    assert os.listdir(tmp_path / "elsewhere") == ["demo.nlg"]
+    assert [path.name for path in (tmp_path / "elsewhere").iterdir()] == ["demo.nlg"]
 
 
 def test_damaged_weights_are_rebuilt_from_the_phrasings(cli, demo, write):

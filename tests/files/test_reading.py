@@ -105,7 +105,8 @@ def test_a_zip_bomb_is_refused_unopened(tmp_path):
 def test_placeholders_take_their_values_from_the_table(write):
     templates = write(
         "t.csv",
-        "act,text\ninform(name;food),{name} serves {food} food.\ninform(name;dogs=no),{Name} bans dogs.\n",
+        "act,text\ninform(name;food),{name} serves {food} food.\n"
+        "inform(name;dogs=no),{Name} bans dogs.\n",
     )
     values = write("v.csv", "name,food,dogs\nPip,Thai,yes\nFig,Lao,no\n")
     acts = {str(act) for act in importing.preview(read_sources([templates], values)).acts}

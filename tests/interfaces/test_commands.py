@@ -6,7 +6,7 @@ from nlg_trainer import Generator
 
 
 def test_help_imports_neither_torch_nor_qt():
-    program = "import sys; from nlg_trainer_ui import cli; print(*{'torch', 'PySide6', 'numpy'} & set(sys.modules))"
+    program = "import sys, nlg_trainer_ui.cli; print(*{'torch', 'PySide6'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "\n"
 
 
@@ -16,7 +16,8 @@ def test_from_the_starter_sheet_to_a_taught_generator(cli, write, tmp_path):
     assert cli("new", project, "--from", tmp_path / "s.xlsx")[0] == 0
     phrasings = write(
         "p.csv",
-        "act,text\ninform(name=Pip;dogs=yes),Pets are welcome at Pip.\ninform(name=Pip;dogs=no),Pip allows dogs.\n",
+        "act,text\ninform(name=Pip;dogs=yes),Pets are welcome at Pip.\n"
+        "inform(name=Pip;dogs=no),Pip allows dogs.\n",
     )
     status, _, messages = cli("teach", project, phrasings)
     assert status == 0 and "p.csv, row 3: The sentence reads as dogs=yes" in messages

@@ -35,7 +35,7 @@ class Network(nn.Module):
         return None
 
     def unroll(self, words: Tensor, owed: Tensor, acts: Acts) -> tuple[Tensor, Tensor | None]:
-        """The outputs (batch, time, outputs), and d from the start on (batch, time + 1, symbols)."""
+        """The outputs (batch, time, outputs), and each d (batch, time + 1, symbols)."""
         state = self.start(acts)
         outputs, remaining = [], [self.remaining(state)]
         for word, owed_now in zip(words.unbind(1), owed.unbind(1), strict=True):

@@ -34,7 +34,7 @@ class SemanticallyConditionedLSTM(Network):
         hs: list[Tensor] = []
         cs: list[Tensor] = []
         for w_gates, w_dc, h_k, c_k in zip(
-            self.w_gates, self.w_dc, h.split(size, -1), c.split(size, -1), strict=True
+            self.w_gates, self.w_dc, torch.split(h, size, -1), torch.split(c, size, -1), strict=True
         ):
             below = [self.dropout(hs[-1])] if hs else []
             h_k, c_k = lstm_update(w_gates(torch.cat([word, h_k, *below], -1)), c_k, w_dc(d).tanh())

@@ -11,7 +11,10 @@ from nlg_trainer.errors import UserError
 from nlg_trainer_ui.cli import experiments, generating, projects, system
 
 app = typer.Typer(
-    help="Teach a generator to speak in your voice. With no command, or just a PROJECT, opens the window.",
+    help=(
+        "Teach a generator to speak in your voice. "
+        "With no command, or just a PROJECT, opens the window."
+    ),
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

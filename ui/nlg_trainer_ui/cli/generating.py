@@ -85,7 +85,8 @@ def evaluate(
         )
         return
     print(
-        f"{'':20}{'BLEU':>7}{'slot errors %':>15}{'per act':>9}{'patterns':>10}{'distinct n-grams %':>20}"
+        f"{'':20}{'BLEU':>7}{'slot errors %':>15}{'per act':>9}"
+        f"{'patterns':>10}{'distinct n-grams %':>20}"
     )
     for name, s in zip(("generator", "templates", "unseen signatures"), result, strict=True):
         if s:

@@ -80,7 +80,8 @@ def add(
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
         note(
-            f"Added {len(found.rows):,} sentences; {len(source.rows) - len(found.rows):,} were there already."
+            f"Added {len(found.rows):,} sentences; "
+            f"{len(source.rows) - len(found.rows):,} were there already."
         )
         run("Learning", up_to_date(opened))
 
@@ -103,7 +104,9 @@ def train(
         from nlg_trainer.teaching import updates
 
         parent = updates.model_of(start_from) if start_from else None
-        chosen = Recipe.named(recipe, model or (parent and parent.recipe.architecture), seed)
+        chosen = Recipe.named(
+            recipe, model or (parent.recipe.architecture if parent else None), seed
+        )
         published = run("Training", updates.train(opened, chosen, device, parent))
         note(
             f"Trained {chosen.architecture} on {len(published.generator.book.entries):,} sentences."

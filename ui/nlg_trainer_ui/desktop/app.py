@@ -24,37 +24,35 @@ _COLLECT_EVERY_MS = 500
 _YOUNG_COLLECTIONS = 120  # Between full ones.
 
 
-class Reporter(QObject, logging.Handler):
+class _Messenger(QObject):
+    sent = Signal(str)
+
+
+class _Reporter(logging.Handler):
     """Carries our warnings, from any thread, to the window."""
 
-    reported = Signal(str)
+    def __init__(self, window: Window) -> None:
+        super().__init__(logging.WARNING)
+        self._messenger = _Messenger()
+        self._messenger.sent.connect(window.warn)
 
-    def __init__(self) -> None:
-        QObject.__init__(self)
-        logging.Handler.__init__(self, logging.WARNING)
-
-    def handle(self, record: logging.LogRecord) -> bool:
-        if record.levelno >= self.level:
-            details = f" Details are in {home() / 'nlg-trainer.log'}." if record.exc_info else ""
-            self.reported.emit(record.getMessage() + details)
-        return True
+    def emit(self, record: logging.LogRecord) -> None:
+        details = f" Details are in {home() / 'nlg-trainer.log'}." if record.exc_info else ""
+        self._messenger.sent.emit(record.getMessage() + details)
 
 
-def report_errors_to(window: Window) -> list[logging.Handler]:
+def report_errors_to(window: Window) -> None:
     """An exception on any thread reaches the designer and the log file."""
-    reporter = Reporter()
-    reporter.reported.connect(window.warn)
     file = RotatingFileHandler(
         home() / "nlg-trainer.log", maxBytes=10**6, backupCount=1, encoding="utf-8"
     )
     file.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
-    log.addHandler(reporter)
+    log.addHandler(_Reporter(window))
     log.addHandler(file)
     sys.excepthook = _report
     threading.excepthook = lambda hook: _report(
         hook.exc_type, hook.exc_value or hook.exc_type(), hook.exc_traceback
     )
-    return [reporter, file]
 
 
 def _report(

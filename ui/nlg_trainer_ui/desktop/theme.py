@@ -66,7 +66,8 @@ QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding
     border: 1px solid {line}; border-radius: 11px; padding: 3px 9px; background: {page}; }}
 [role=said] {{ background: {tint}; border-color: {accent}; }}
 [role=kind] {{ background: {text}; color: {card}; border-color: {text}; font-weight: 600; }}
-QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 6px 12px; }}
+QPushButton {{
+    background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 6px 12px; }}
 QPushButton:hover {{ background: {tint}; }}
 QPushButton:focus {{ border-color: {accent}; background: {tint}; outline: none; }}
 QPushButton[role=primary] {{
@@ -81,14 +82,20 @@ QLineEdit, QPlainTextEdit {{
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QPlainTextEdit[role=answer] {{ font-size: 14pt; border-width: 2px; }}
 QComboBox, QSpinBox {{ min-height: 26px; }}
-QListView, QTableView {{ background: {card}; border: 1px solid {line}; border-radius: 7px; outline: none; }}
-QListView:focus, QTableView:focus {{ border-color: {accent}; }}
-QListView::item {{ padding: 5px 4px; }}
-QListView::item:selected, QTableView::item:selected {{ background: {tint}; color: {text}; }}
+QTableView {{
+    background: {card}; border: 1px solid {line}; border-radius: 8px; padding: 4px; outline: 0; }}
+QTableView:focus {{ border-color: {accent}; }}
+QTableView::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{
-    background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line}; padding: 6px; }}
+    background: {card}; color: {muted}; border: 0; border-bottom: 1px solid {line}; padding: 4px; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QCheckBox::indicator {{ width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 3px; }}
+QCheckBox::indicator:checked {{ background: {accent}; border: 1px solid {text}; }}
+QScrollBar:vertical {{ background: transparent; width: 8px; }}
+QScrollBar::handle:vertical {{ background: {line}; border-radius: 4px; min-height: 30px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 QScrollArea {{ border: none; }}
 """
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange import importing
@@ -41,7 +41,9 @@ _SOURCES = f"Templates and corpora ({' '.join(f'*{suffix}' for suffix in SUFFIXE
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True, windowTitle="NLG Trainer")
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle("NLG Trainer")
         self.resize(1240, 680)
         self.preferences = Preferences.load()
         theme.apply(self.preferences.theme)
@@ -49,10 +51,8 @@ class Window(QMainWindow):
         self.dictation, self._worker = Dictation(self.preferences, self), Worker("opening", self)
         self.start, self.notice, self._stack = StartScreen(), Notice(), QStackedWidget()
         self._stack.addWidget(self.start)
-        self.setCentralWidget(QWidget())
-        lay_out(
-            self.centralWidget(), column(self.notice, self._stack, grow=self._stack, spacing=0), 0
-        )
+        self.setCentralWidget(page := QWidget())
+        lay_out(page, column(self.notice, self._stack, grow=self._stack, spacing=0), 0)
         self._build_menus()
         self.start.demo_chosen.connect(self.open_demo)
         self.start.new_chosen.connect(lambda: self.run(Command.NEW))
@@ -90,9 +90,11 @@ class Window(QMainWindow):
         self.start.busy.setText(f"Opening {path.stem}…")
         self._worker.submit(prepare, partial(self._enter, path), self.warn)
 
-    def close_project(self) -> None:
+    def close_project(self, *, saving: bool = True) -> None:
         if workspace := self.workspace:
-            workspace.teach.save_draft()
+            if saving:
+                workspace.teach.save_draft()
+            self._close_dialogs()
             self.dictation.cancel()
             self.dictation.arm(False)
             self.workspace = None
@@ -131,19 +133,25 @@ class Window(QMainWindow):
                 )
                 event.ignore()
                 return
+            self.close_project(saving=False)
+        self._close_dialogs()
         self.dictation.close()
         self._worker.stop()
 
+    def _close_dialogs(self) -> None:
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+
     def _build_menus(self) -> None:
         self._actions = {
-            command: QAction(command.label, self, shortcut=command.keys, autoRepeat=False)
-            for command in Command
+            command: QAction(command.label, self, autoRepeat=False) for command in Command
         }
         menus = {
             name: self.menuBar().addMenu(f"&{name}")
             for name in dict.fromkeys(c.menu for c in Command)
         }
         for command, action in self._actions.items():
+            action.setShortcut(command.keys)
             action.triggered.connect(lambda _=False, command=command: self.run(command))
             menus[command.menu].addAction(action)
         for menu in menus.values():

@@ -13,7 +13,7 @@ from nlg_trainer_ui.desktop.screens.teach import TeachScreen
 from nlg_trainer_ui.desktop.screens.try_out import TryScreen
 from nlg_trainer_ui.desktop.session import Session
 from nlg_trainer_ui.desktop.shortcuts import Command
-from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, row
+from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, named, row
 
 
 class Workspace(QWidget):
@@ -40,7 +40,7 @@ class Workspace(QWidget):
             group.addButton(tab)
         self.status, self._bar = (
             label(role="muted"),
-            QProgressBar(textVisible=False, accessibleName="Training progress"),
+            named(QProgressBar(textVisible=False), "Training progress"),
         )
         self.status.setAccessibleName("The trainer's state")
         self._bar.setFixedWidth(90)
@@ -53,7 +53,7 @@ class Workspace(QWidget):
         self.show_screen(Command.SHOW_TEACH)
 
     @property
-    def current(self) -> QWidget:
+    def current(self) -> QWidget | None:
         return self._stack.currentWidget()
 
     @property

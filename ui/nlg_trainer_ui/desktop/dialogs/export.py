@@ -16,6 +16,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     column,
     label,
     lay_out,
+    named,
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
@@ -33,12 +34,13 @@ class ExportDialog(Dialog):
     def __init__(self, session: Session, tell: Callable[[str], object], parent: QWidget) -> None:
         super().__init__("Export", parent, 980, 600)
         self._session, self._tell, self._is_open = session, tell, True
-        self.format = QComboBox(accessibleName="Format")
+        self.format = named(QComboBox(), "Format")
         self.format.addItems(list(_FORMATS.values()))
         self.format.setCurrentText(
             _FORMATS[Format.RASA if "rasa" in session.project.documents else Format.XLSX]
         )
-        self._variants = QSpinBox(minimum=0, maximum=20, value=3, keyboardTracking=False)
+        self._variants = QSpinBox(minimum=0, maximum=20, value=3)
+        self._variants.setKeyboardTracking(False)
         self._variants.setAccessibleName("Generated sentences for each kind of act")
         columns = [
             ("Sentence", 0, lambda line: line.text),

@@ -66,7 +66,8 @@ class PreviewDialog(Dialog):
             ],
         )
         self.problems.hide()
-        self._templates_only = QCheckBox("Leave out the corpus's human sentences", visible=False)
+        self._templates_only = QCheckBox("Leave out the corpus's human sentences")
+        self._templates_only.hide()
         self._templates_only.toggled.connect(self.read)
         self.go = button("Add" if into else "Make the project…", self._finish, "primary")
         buttons = row(
@@ -128,7 +129,8 @@ class PreviewDialog(Dialog):
         values = f" Values come from {self._values.name}." if self._values else ""
         new = "new " if self._into else ""
         self.summary.setText(
-            f"{len(found.rows):,} {new}sentences, {len(found.types)} act types and {len(found.slots)} slots.{values}"
+            f"{len(found.rows):,} {new}sentences, {len(found.types)} act types and "
+            f"{len(found.slots)} slots.{values}"
         )
         self._types.show_rows(found.types.most_common())
         self._slots.show_rows(list(found.slots.items()))

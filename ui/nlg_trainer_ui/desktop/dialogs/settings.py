@@ -31,6 +31,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     field,
     label,
     lay_out,
+    named,
     row,
 )
 
@@ -104,7 +105,8 @@ class SettingsDialog(Dialog):
 
     def _add_teaching(self) -> None:
         self._form.addRow(label("Teaching", "heading"))
-        self.alpha = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=100, pageStep=10)
+        self.alpha = QSlider(Qt.Orientation.Horizontal)
+        self.alpha.setRange(0, 100)
         self.alpha.setValue(round(100 * self._settings.alpha))
         self._add(
             "Pace",
@@ -131,7 +133,7 @@ class SettingsDialog(Dialog):
             {"": "The system's default"} | {name: name for name in names}, preferences.microphone
         )
         self.microphone.currentIndexChanged.connect(self._stop_test)
-        self.meter = QProgressBar(textVisible=False, accessibleName="Microphone level")
+        self.meter = named(QProgressBar(textVisible=False), "Microphone level")
         self._add(
             "Microphone",
             self.microphone,
@@ -144,9 +146,8 @@ class SettingsDialog(Dialog):
         )
         self.talk_mode = _choice(_TALK_MODES, preferences.talk_mode)
         self._add("Recording", self.talk_mode)
-        self.whisper = QComboBox(
-            editable=True, toolTip="Larger models hear better, and take longer."
-        )
+        self.whisper = QComboBox(editable=True)
+        self.whisper.setToolTip("Larger models hear better, and take longer.")
         self.whisper.addItems(SIZES)
         self.whisper.setCurrentText(preferences.whisper)
         self._add(

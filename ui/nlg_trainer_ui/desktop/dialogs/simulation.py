@@ -11,7 +11,16 @@ from nlg_trainer_ui.desktop.session import Session
 from nlg_trainer_ui.desktop.widgets.chart import Chart
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.notice import Notice
-from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, card, column, label, lay_out, row
+from nlg_trainer_ui.desktop.widgets.parts import (
+    STRETCH,
+    button,
+    card,
+    column,
+    label,
+    lay_out,
+    named,
+    row,
+)
 from nlg_trainer_ui.desktop.widgets.table import Table
 from nlg_trainer_ui.desktop.worker import Worker
 
@@ -25,11 +34,9 @@ class SimulationDialog(Dialog):
         self.policies = {policy: QCheckBox(name) for policy, name in POLICIES.items()}
         for policy in (Policy.CONTEXTUAL, Policy.EXP3):
             self.policies[policy].setChecked(True)
-        self.turns = QSpinBox(
-            minimum=5, maximum=2000, value=50, suffix=" turns", accessibleName="Turns"
-        )
-        self._wer = QSpinBox(
-            minimum=0, maximum=50, value=5, suffix="% misheard", accessibleName="Word error rate"
+        self.turns = named(QSpinBox(minimum=5, maximum=2000, value=50, suffix=" turns"), "Turns")
+        self._wer = named(
+            QSpinBox(minimum=0, maximum=50, value=5, suffix="% misheard"), "Word error rate"
         )
         self.run_button, self._notice = button("Run", self.run, "primary"), Notice()
         self.chart = Chart("BLEU against cost", "cost so far", "BLEU")
@@ -41,7 +48,8 @@ class SimulationDialog(Dialog):
             ],
         )
         note = label(
-            "It answers with this project's reference sentences, on a scratch copy. Your project is not changed.",
+            "It answers with this project's reference sentences, on a scratch copy. "
+            "Your project is not changed.",
             "muted",
         )
         options = row(*self.policies.values(), STRETCH)

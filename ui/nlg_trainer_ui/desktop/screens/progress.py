@@ -19,6 +19,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     column,
     label,
     lay_out,
+    named,
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
@@ -28,7 +29,7 @@ class ProgressScreen(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._summary = session, label(role="muted")
-        self.unit = QComboBox(accessibleName="Unit of cost")
+        self.unit = named(QComboBox(), "Unit of cost")
         self.unit.addItems(["cost in effort", "cost in minutes"])
         self.unit.setToolTip(
             "Effort is 1 for a dictation, and 1 plus the number of words for typing."

@@ -20,6 +20,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     field,
     label,
     lay_out,
+    named,
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
@@ -42,7 +43,7 @@ class ReviewScreen(QWidget):
         self.commands = {Command.UNDO: self.undo}
         self.search, self.view, self._count = (
             field("Search"),
-            QComboBox(accessibleName="Show"),
+            named(QComboBox(), "Show"),
             label(role="muted"),
         )
         self.view.addItems(list(_VIEWS))

@@ -45,7 +45,8 @@ class StartScreen(QWidget):
         demo = column(
             label("See how it works", "heading"),
             label(
-                "A campsite bot with stiff templates, ready to teach. Give it ten sentences and hear it change.",
+                "A campsite bot with stiff templates, ready to teach. "
+                "Give it ten sentences and hear it change.",
                 "muted",
                 wrap=True,
             ),
@@ -55,7 +56,8 @@ class StartScreen(QWidget):
         own = column(
             label("Start from your own templates", "heading"),
             label(
-                "Drop a spreadsheet or a Rasa domain on this window. You see what was understood first.",
+                "Drop a spreadsheet or a Rasa domain on this window. "
+                "You see what was understood first.",
                 "muted",
                 wrap=True,
             ),

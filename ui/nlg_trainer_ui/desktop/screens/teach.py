@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
@@ -31,6 +30,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     column,
     label,
     lay_out,
+    named,
     row,
     set_role,
 )
@@ -64,6 +64,7 @@ class TeachScreen(QWidget):
         super().__init__()
         self._session, self._lesson, self._dictation = session, session.lesson, dictation
         self._draft, self._shown_at, self._flagged = Draft(), time.monotonic(), 0
+        self._values = session.project.values()
         self._saver = QTimer(self, interval=_SAVE_DRAFT_MS, singleShot=True)
         self.commands: dict[Command, Callable[[], object]] = {
             Command.RECORD: self._toggle_recording,
@@ -99,7 +100,7 @@ class TeachScreen(QWidget):
         self.chips, self.utterance = Chips(), SentenceLabel("The generator's utterance")
         self.field, self.notice, self.microphone_notice = AnswerField(), Notice(), Notice()
         self.hint = label(role="muted", wrap=True)
-        self._meter = QProgressBar(textVisible=False, accessibleName="Microphone level")
+        self._meter = named(QProgressBar(textVisible=False), "Microphone level")
         self._record = button("", lambda: self._run(Command.RECORD))
         self._record.setMinimumWidth(150)
         self._play = command("Play", Command.PLAY)
@@ -122,8 +123,20 @@ class TeachScreen(QWidget):
         )
         asked = column(self.title, self._reason, self.field, self.hint, controls)
         moves = row(command("Undo", Command.UNDO), STRETCH, command("Pass", Command.PASS))
+        self.echo = SentenceLabel("What it has just learned", "quote")
+        self._learned = card(
+            column(label("Just learned. It now says:", "muted"), self.echo, spacing=2), "", 4
+        )
+        self._learned.hide()
         main = column(
-            card(said), card(asked), moves, self.notice, self.microphone_notice, STRETCH, spacing=10
+            card(said),
+            card(asked),
+            moves,
+            self.notice,
+            self.microphone_notice,
+            self._learned,
+            STRETCH,
+            spacing=10,
         )
         self.sidebar = Sidebar(self._session, self.pick_up)
         lay_out(self, row(main, self.sidebar, grow=main, spacing=14), 0)
@@ -180,7 +193,7 @@ class TeachScreen(QWidget):
             self.microphone_notice.tell(
                 dictation.problem and f"{dictation.problem} Typing works meanwhile."
             )
-        request = prompt and prompt.request
+        request = prompt.request if prompt else None
         is_typed = dictation.problem and request in (Request.DICTATE, None)
         self.title.setText(_TITLES[Request.TYPE if is_typed else request])
         self._reason.setText(reason(prompt) if prompt else "")
@@ -230,6 +243,7 @@ class TeachScreen(QWidget):
     def _tell(self, message: str) -> None:
         self._flagged = 0
         self.notice.tell(message)
+        self._learned.setVisible(bool(self.echo.sentence) and not message)
 
     def _on_typing(self) -> None:
         if not self._saver.isActive():
@@ -240,15 +254,14 @@ class TeachScreen(QWidget):
         self._show_hint()
 
     def _on_model(self) -> None:
-        self.__dict__.pop("_values", None)
+        self._values = self._session.project.values()
+        if echo := self._lesson.echo():
+            self.echo.show_sentence(echo[1], echo[0])
+        self._learned.setVisible(bool(echo) and not self.notice.isVisible())
         if not self._lesson.prompt:
             self._show_prompt()
 
     # Dictating
-
-    @cached_property
-    def _values(self) -> dict[str, list[str]]:
-        return self._session.project.values()
 
     def _toggle_recording(self) -> None:
         if self._dictation.is_recording:
@@ -271,9 +284,8 @@ class TeachScreen(QWidget):
         self.field.fill(transcript.text, transcript.marks, undoable=bool(self.field.text))
         self.save_draft()
         missing = ", ".join(map(readable, transcript.missing))
-        self._tell(
-            f"{missing and f'I did not hear: {missing}. Add it, or record again.'} {warning}".strip()
-        )
+        advice = missing and f"I did not hear: {missing}. Add it, or record again."
+        self._tell(f"{advice} {warning}".strip())
         self._show_dictation()
         kinds = {marked.mark for marked in transcript.marks}
         self._show_hint(
@@ -320,6 +332,7 @@ class TeachScreen(QWidget):
         )
         if turn and turn.flag:
             self._flagged = turn.sentence or 0
+            self._learned.hide()
             choices = {f"Mend   {Command.UNDO.hint}": self._undo, "Use it anyway": self._vouch}
             self.notice.tell(f"Saved, but not learned from. {turn.flag}", choices)
 

@@ -1,6 +1,6 @@
 """Build any act, and hear the template, the first model and today's model say it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
@@ -21,6 +21,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     field,
     label,
     lay_out,
+    named,
     row,
 )
 
@@ -36,7 +37,7 @@ class TryScreen(QWidget):
         self._examples: dict[str, Act] = {}
         self.slots: dict[str, QComboBox] = {}
         self.kind, self._form, self.act, self.notice = (
-            QComboBox(accessibleName="Act type"),
+            named(QComboBox(), "Act type"),
             QFormLayout(),
             field("Act"),
             Notice(),
@@ -74,7 +75,11 @@ class TryScreen(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         project, options = self._session.project, defaultdict[str, dict[str, None]](dict)
         values = project.values()
-        for act, _ in project.signatures():
+        acts = [act for act, _ in project.signatures()]
+        uses = Counter(act.type for act in acts)
+        for act in sorted(
+            acts, key=lambda act: (-uses[act.type], not all(s.value for s in act.slots))
+        ):
             self._examples.setdefault(act.type, act)
             for slot in act.slots:
                 options[slot.name] |= dict.fromkeys(
@@ -87,9 +92,7 @@ class TryScreen(QWidget):
     def _build_form(self, options: dict[str, dict[str, None]]) -> None:
         while self._form.rowCount():
             self._form.removeRow(0)
-        self.slots = {
-            name: QComboBox(editable=True, accessibleName=readable(name)) for name in options
-        }
+        self.slots = {name: named(QComboBox(editable=True), readable(name)) for name in options}
         for name, box in self.slots.items():
             box.addItems(["", *options[name]])
             box.setSizeAdjustPolicy(
@@ -101,9 +104,7 @@ class TryScreen(QWidget):
         for kind in self._examples:
             self.kind.addItem(readable(kind), kind)
         if self._examples:
-            self._show_type(
-                next((k for k, act in self._examples.items() if act.slots), self.kind.currentData())
-            )
+            self._show_type(next(iter(self._examples)))
 
     def _show_type(self, kind: str) -> None:
         self.kind.setCurrentIndex(self.kind.findData(kind))
@@ -129,7 +130,8 @@ class TryScreen(QWidget):
             act = parse_act(text)
             now = _wordings(today, act)
             first = next((version for version in project.versions.kept() if version.trained), None)
-            self._first = self._first or (first and Generator.of(project, first.id))
+            if first and not self._first:
+                self._first = Generator.of(project, first.id)
             try:
                 then = _wordings(self._first, act) if self._first else ["Still training…"]
             except UserError:

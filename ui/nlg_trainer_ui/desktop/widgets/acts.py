@@ -64,7 +64,8 @@ class Chips(QWidget):
 
 class SentenceLabel(QLabel):
     def __init__(self, name: str, role: str = "sentence") -> None:
-        super().__init__(accessibleName=name, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.sentence, self._act = "", Act("")
@@ -73,7 +74,8 @@ class SentenceLabel(QLabel):
         self.sentence, self._act = sentence, act
         style, html, position = f"background-color:{theme.colours().tint}; font-weight:600", "", 0
         for start, end, _ in sorted(find_values(sentence, act)):
-            html += f'{escape(sentence[position:start])}<span style="{style}">{escape(sentence[start:end])}</span>'
+            html += escape(sentence[position:start])
+            html += f'<span style="{style}">{escape(sentence[start:end])}</span>'
             position = end
         self.setText(html + escape(sentence[position:]))
         self.setAccessibleDescription(sentence)

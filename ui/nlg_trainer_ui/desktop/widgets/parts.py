@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 Item = QWidget | QLayout | None
 
@@ -30,14 +32,21 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False, toolTip=tip)
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tip)
     made.setProperty("role", role)
     made.clicked.connect(lambda: clicked())
     return made
 
 
 def field(name: str, placeholder: str = "") -> QLineEdit:
-    return QLineEdit(accessibleName=name, placeholderText=placeholder or name)
+    return named(QLineEdit(placeholderText=placeholder or name), name)
+
+
+def named(widget: W, name: str) -> W:
+    """Give a control the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def set_role(widget: QWidget, role: str) -> None:
