@@ -17,9 +17,15 @@ TOPICS = {
 SPECIAL = ("yes", "no", "dontcare", "none", "?")
 _MEANS_NO = r"nonbusiness|home|personal|general|-free"
 _NEGATOR = r"\b(?:no|not|never|without|non|cannot|nor)\b|n't"
-_INDIFFERENT = r"\b(?:care|caring|mind|matter|regardless|whether|preferences?|any|all|various|issue|concern\w*|important|or not)\b"
+_INDIFFERENT = (
+    r"\b(?:care|caring|mind|matter|regardless|whether"
+    r"|preferences?|any|all|various|issue|concern\w*|important|or not)\b"
+)
 _UNKNOWN = r"\b(?:know|information|sure|unknown)\b"
-_BREAK = r"[,.?!;] |\b(?:and|but|that|which|where|while|although|though)\b|¤"
+_BREAK = (
+    r"[,.?!;] |\b(?:and|but|that|which|where|while|although|though|(?:in|with) (?=any|all))\b"
+    r"|(?<!care )(?<!know )(?<!mind )\b(?:if)\b|¤"
+)
 _EVERYDAY = {"good", "laptop", "hotel"}
 
 
@@ -30,6 +36,11 @@ def faults(
     for slot, value in sorted(slots, key=lambda pair: -len(pair[1])):
         if value not in SPECIAL:
             mark = "@" if slot in ("name", "type", "count") else "¤"
+            text = (
+                text.replace("good for", "fit for")
+                if value == "good" and text.count(value) > 1
+                else text
+            )
             text, said = re.subn(
                 rf"(?<!\w){re.escape(value)}(?:s|es|ly)?(?!\w)", mark, text, count=1
             )
@@ -73,6 +84,8 @@ def _stances(text: str, topic: str) -> list[str]:
             is_list_item = not re.search(
                 r"\b(?:is|are|has|have|does|do|allows?|accepts?|for)\b", clause
             )
+            if "there are" in clause[: mention.start()]:  # "Not considering price there are…"
+                clause = clause.partition("there are")[2]
             around = " ".join(clauses[max(i - 2, 0) : i + 2]) if is_list_item else clause
             is_negated = len(re.findall(_NEGATOR, clause)) % 2 == 1
             if re.search(_UNKNOWN, clause) and is_negated:
@@ -87,10 +100,5 @@ def _stances(text: str, topic: str) -> list[str]:
             ):
                 stances.append("dontcare")
             else:
-                stances.append(
-                    "no"
-                    if is_negated
-                    != bool(re.search(_MEANS_NO, mention[0] + clause[mention.end() :][:5]))
-                    else "yes"
-                )
+                stances.append("no" if is_negated != bool(re.search(_MEANS_NO, clause)) else "yes")
     return stances

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act, Kind, Slot
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrasebook import Phrasebook
@@ -90,16 +89,7 @@ def _filled(
 
 def _stand_ins(slot: str, book: Phrasebook) -> list[str]:
     """For a slot with no known value: small numbers if it counts something, else its own name."""
-    for entry in book.entries:
-        for token, following in zip(entry.pattern, entry.pattern[1:], strict=False):
-            held = placeholder(token)
-            is_plural = (
-                following.isalpha()
-                and english.is_content(following)
-                and english.singular(following)
-            )
-            is_subject = token == entry.pattern[0]  # Then the word is a verb: "{name} serves".
-            if held and held.slot == slot and is_plural and not is_subject:
-                return [str(number) for number in range(2, 10)]
+    if slot in book.lexicon.counting:
+        return [str(number) for number in range(2, 10)]
     name = re.sub(r"[\W_]+", " ", slot).title()
     return [f"{word} {name}" for word in ("Example", "Sample")]

@@ -28,6 +28,7 @@ _SLIPS = {
     r"^(there are .*?)(?: ,| and)? which is ": r"\1 which are ",
     r"(which|,|and) are (?=[\d.]+ inch)": r"\1 measures ",
     r"(?: ,| and) if you ": " if you ",
+    r"^(there are .*\bthat (?:accept|allow))s ": r"\1 ",
     r"\bsearving\b": "serving",
     r"\binterent\b": "internet",
     r"\bif has\b": "if it has",

@@ -14,7 +14,7 @@ from nlg_trainer.language.editing import (
 )
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.patterns import Placeholder, placeholder
-from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, plain_words
+from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, joined, plain_words
 from nlg_trainer.language.surface import is_question, verb_for_plural
 
 _TRIES = 40  # Sentences looked at for each step, so that time does not grow with the project.
@@ -59,7 +59,7 @@ class Composer:
         default = texts[0] if len(texts) == 1 and len(signature.facts) > 1 else None
         slot = self._lexicon.subjects.get(signature.type, default)
         return (
-            Fact(slot, Kind.TEXT) if slot in texts and slot not in self._lexicon.numeric else None
+            Fact(slot, Kind.TEXT) if slot in texts and slot not in self._lexicon.counting else None
         )
 
     def _pieces(self, kind: str, wanted: frozenset[Fact]) -> list[Phrases]:
@@ -80,23 +80,24 @@ class Composer:
     ) -> Phrases | None:
         """Add the facts that are still missing, each so that it stays in the act's scope."""
         subject = self._lexicon.subjects.get(signature.type)
-        restricts = signature.type in self._lexicon.frames or subject in self._lexicon.numeric
+        restricts = signature.type in self._lexicon.frames or subject in self._lexicon.counting
         for fact in signature.facts:
             said = facts_in(sentence)
             if fact in said:
                 continue
+            describes = self._subject(signature) in said and not (
+                restricts or is_question(joined(sentence))
+            )
             separate = [
                 p for p in pieces if fact in facts_in(p) and not set(facts_in(p)) & set(said)
             ]
             predicates = [c for c in self._clauses(fact) if starts_with_verb(c)]
             if restricts and sentence and predicates:
-                is_plural = subject is None or subject in self._lexicon.numeric
+                is_plural = subject is None or subject in self._lexicon.counting
                 sentence = _with_relative(sentence, predicates[0], plural=is_plural)
             elif separate and not restricts:
                 sentence += separate[0]
-            elif (
-                self._subject(signature) in said and not restricts and (about := self._about(fact))
-            ):
+            elif describes and (about := self._about(fact)):
                 sentence += about
             elif clause := stock.about(fact, self._lexicon):
                 sentence += clause

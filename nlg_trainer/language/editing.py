@@ -29,7 +29,7 @@ def coordinated(sentences: Sequence[Phrases]) -> Phrases | None:
     while start and _is_lead_in(sentences[0][start - 1]):
         start -= 1
     end = _shared([sentence[start:][::-1] for sentence in sentences])
-    while end > 1 and not _is_link(sentences[0][-end]):
+    while end > 1 and not _is_in(sentences[0][-end], english.LINKS | english.TAGS):
         end -= 1
     parts = [sentence[start : len(sentence) - end] for sentence in sentences]
     stated = [fact for part in parts for fact in facts_in(part)]

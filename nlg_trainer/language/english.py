@@ -15,6 +15,7 @@ def _words(text: str) -> frozenset[str]:
 
 FULL_STOPS = _words(". ? !")
 RELATIVES = _words("that which where who")
+TAGS = _words("right correct")  # They turn a statement into a question.
 COORDINATORS = _words(", and or nor")
 LINKS = (
     FULL_STOPS

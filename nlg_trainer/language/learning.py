@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
         strong_cues={s: titles[s] | {w for w in cues[s] if counts.implies(w, s)} for s in slots},
         polar=polar,
         numeric=_slots_mostly(values, r".*\d.*"),
+        counting=_slots_mostly(values, r"\d{1,4}") | (_counting(examples) - values.keys()),
         codes=_slots_mostly(values, r"\+?[\d ()-]{5,}"),
         generic=generic,
         given=set(given),
@@ -64,7 +66,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
         names={slot: _name(slot, keywords[slot], counts) for slot in keywords},
         lengths={s: round(fmean(len(v.split()) for v in own)) for s, own in values.items() if own},
         known=set(counts.words),
-        numbers={w.lower() for e in examples if e.is_template for w in e.pattern if w[0].isdigit()},
+        numbers=_fixed_numbers(examples),
         values=_value_index(examples, values, generic),
     )
     lexicon = replace(lexicon, frames=_frames(examples, lexicon))
@@ -216,6 +218,23 @@ def _value_index(
                 if uses[key] < 3:
                     index[key].add(slot)
     return dict(index)
+
+
+def _counting(examples: Sequence[Example]) -> set[str]:
+    """Where no value is known, the slots that stand before a plural: “has {size} rooms”."""
+    pairs = (pair for example in examples for pair in pairwise(example.pattern[1:]))
+    nouns = ((placeholder(token), word) for token, word in pairs if english.is_content(word))
+    return {held.slot for held, word in nouns if held and english.looks_plural(word)}
+
+
+def _fixed_numbers(examples: Sequence[Example]) -> set[str]:
+    """A number that most of a signature's templates lack is some entity's, left in by mistake."""
+    templates = [example for example in examples if example.is_template]
+    sizes = Counter(example.signature for example in templates)
+    uses = Counter(
+        (e.signature, w.lower()) for e in templates for w in set(e.pattern) if w[0].isdigit()
+    )
+    return {word for (signature, word), n in uses.items() if 2 * n >= sizes[signature]}
 
 
 def _asks(signature: Signature) -> bool:

@@ -26,12 +26,11 @@ class Lexicon:
     # Words that go with a slot ("serves" with food), and those that all but imply it.
     cues: dict[str, set[str]] = field(default_factory=dict)
     strong_cues: dict[str, set[str]] = field(default_factory=dict)
-    # Slots that take yes or no; whose values hold numbers; whose values are long runs of digits,
-    # which mean nothing by themselves; and that only name the kind of thing (`type=hotel`).
-    polar: set[str] = field(default_factory=set)
-    numeric: set[str] = field(default_factory=set)
-    codes: set[str] = field(default_factory=set)
-    generic: set[str] = field(default_factory=set)
+    polar: set[str] = field(default_factory=set)  # Slots that take yes or no.
+    numeric: set[str] = field(default_factory=set)  # Their values hold numbers: "8 gb".
+    counting: set[str] = field(default_factory=set)  # Their values are small numbers.
+    codes: set[str] = field(default_factory=set)  # Long runs of digits, which say nothing alone.
+    generic: set[str] = field(default_factory=set)  # They name the kind of thing: `type=hotel`.
     # Slots whose keywords came with a corpus.
     given: set[str] = field(default_factory=set)
     # By act type: the slot that all its sentences are about, and its frame.

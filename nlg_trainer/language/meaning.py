@@ -81,7 +81,8 @@ def read(
         return Reading(text, [], verbatim=True)
     if not template:
         _check_denials(text)
-        _check_numbers(text, options)
+    _check_numbers(text, options)
+    _check_sweeping_words(text)
     verbatim |= frame is Frame.NEGATIVE and _outruns_frame(text, mentions)
     verbatim |= frame is not Frame.NEGATIVE and _offers_a_choice(text, mentions)
     return Reading(text, mentions, verbatim or bool(text.negators()))
@@ -132,6 +133,21 @@ def _check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
         is_new = word[0].isdigit() and word not in text.lexicon.numbers and i not in text.claimed
         if is_new and not options:
             raise MeaningError(f"says {text.quote([i])}, a number that the act lacks")
+
+
+def _check_sweeping_words(text: Clauses) -> None:
+    """“In all parts of town” says that the area does not matter, which the act must say too."""
+    for i in text.find(english.VARIED):
+        if text.word(i - 1) == "in" and i not in text.claimed and text.signature.facts:
+            topic = [
+                text.words[k]
+                for k in text.stretch(i)
+                if k > i and english.is_content(text.words[k])
+            ]
+            if any(
+                text.lexicon.is_cue(word, slot) for word in topic for slot in text.lexicon.keywords
+            ):
+                raise MeaningError(f"says {text.quote((i - 1, i + 1))}…, which the act does not")
 
 
 def _offers_a_choice(text: Clauses, mentions: list[Mention]) -> bool:

@@ -104,7 +104,7 @@ class Phrasebook:
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         """Whether a sentence made of phrases is grammatical, true, and of the act's type."""
         subject = self.lexicon.subjects.get(signature.type)
-        if has_slip(phrases, None if subject in self.lexicon.numeric else subject):
+        if has_slip(phrases, None if subject in self.lexicon.counting else subject):
             return False
         if signature.type not in self._asking_types and any("?" in p.words for p in phrases):
             return False  # "No dogs at Pip?" states nothing.

@@ -39,7 +39,27 @@ def has_slip(phrases: Phrases, subject: str | None) -> bool:
     slots = [fact.slot for phrase in phrases for fact in phrase.facts]
     if len(slots) == len(set(slots)) and len(content) > len(set(content)):
         return True
-    return sentence.lacks_a_verb() or any(map(sentence.is_misplaced, sentence.loose_verbs))
+    return (
+        _is_spliced(phrases)
+        or sentence.lacks_a_verb()
+        or any(map(sentence.is_misplaced, sentence.loose_verbs))
+    )
+
+
+def _is_spliced(phrases: Phrases) -> bool:
+    """“It allows dogs, it has internet.”: a list of statements that lacks its “and”."""
+    is_open = False
+    for before, comma, after in zip(
+        phrases, phrases[1:], (*phrases[2:], phrases[-1]), strict=False
+    ):
+        word = comma.words[0]
+        if word == "," and before.facts and len(before.words) > 1:
+            is_open = after.words[0] in ("it", "its", "their") or starts_with_verb((after,))
+        elif word in ("and", "but"):
+            is_open = False
+        elif word in english.FULL_STOPS and is_open:
+            return True
+    return False
 
 
 class _Sentence:
@@ -98,7 +118,7 @@ class _Sentence:
             return (
                 is_singular == is_many
                 and self._word(i - 3) in (*english.ARTICLES, "no", "{count}")
-                and not placeholder(noun)
+                and (is_many or not placeholder(noun))
             )
         start = max((k + 1 for k in range(i) if self.words[k] in english.FULL_STOPS), default=0)
         if before == "and":  # It shares the subject of an earlier verb, which "there is" lacks.
@@ -107,6 +127,8 @@ class _Sentence:
                 self._is_singular.get(k, self._may_be_verb(k) or None) == is_singular
                 for k in earlier
             )
+        if self._is_subject(before) and self._word(i - 2) in ("at", "to", "in"):
+            return self.words[i] not in ("is", "are")  # "Dogs can come to Pip has showers."
         follows_one_thing = before == "it" or self._is_subject(before)
         if follows_one_thing and not is_singular and self.words[start] not in _FINITE:
             return self._word(i - 2) not in english.PREPOSITIONS
@@ -115,7 +137,9 @@ class _Sentence:
                 (k + 1 for k in range(i) if self.words[k] in english.LINKS | {"whether"}), default=0
             )
             is_relative = self._word(clause - 1) in english.RELATIVES
-            return not is_relative and any(k in self._is_singular for k in range(clause, i))
+            return not is_relative and any(
+                k in self._is_singular or self.words[k] in _FINITE for k in range(clause, i)
+            )
         return False
 
     def _word(self, i: int) -> str:

@@ -9,7 +9,7 @@ from nlg_trainer.language.phrases import Phrase, Phrases
 
 _ABOUT_A_SLOT = {
     Kind.NONE: "i have no information about the {} .",
-    Kind.DONTCARE: "the {} does not matter .",
+    Kind.DONTCARE: "you do not mind about the {} .",
     Kind.ASKED: "which {} would you like ?",
 }
 # A sentence that is just the first of a row means the same as any of the rest.

@@ -10,7 +10,6 @@ from nlg_trainer.language.patterns import CLOSERS, JOIN, Pattern, placeholder
 _PLURAL_VERBS = {"are": "is", "were": "was", "have": "has", "do": "does", "don't": "doesn't"}
 _PLURAL_VERBS |= {"aren't": "isn't", "they": "it", "they're": "it's", "these": "this"}
 _SINGULAR_VERBS = {one: many for many, one in _PLURAL_VERBS.items()}
-_TAGS = frozenset({"right", "correct"})
 _SUBJECTS = frozenset("i you we it they there that this".split())
 
 
@@ -199,7 +198,11 @@ def _with_question_marks(pattern: Pattern) -> Pattern:
 
 def _asks(words: Pattern) -> bool:
     """Whether a sentence has the word order, or the tag, of a question."""
-    if len(words) > 2 and words[-1] in _TAGS and words[-2] not in ("just", "is", "that's", "all"):
+    if (
+        len(words) > 2
+        and words[-1] in english.TAGS
+        and words[-2] not in ("just", "is", "that's", "all")
+    ):
         return True
     if words[:1] in (("any",), ("anything",)) and "you" in words:
         return True

@@ -92,7 +92,9 @@ class Lesson:
             self.show(replace(self.prompt, utterance=utterance, version=self.version), self.draft)
 
     def echo(self) -> tuple[Act, str] | None:
-        """The latest phrasing that has been learned, as the generator now says it of something else."""
+        """The latest phrasing that has been learned, as the generator now says it of something
+        else.
+        """
         for entry in self.generator.book.entries[:-10:-1]:
             taught = {parse_act(sentence.act) for sentence in self.project.sentences([entry.id])}
             acts = (parse_act(text) for text in self.project.acts_with(str(entry.signature), 20))

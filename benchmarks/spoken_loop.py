@@ -1,0 +1,38 @@
+"""The teaching loop on restaurant, with Whisper's real transcripts of synthetic speech.
+
+    python -m benchmarks.spoken_loop CORPORA
+
+Beside it, the same loop with no recognition errors. Nobody corrects a transcript.
+"""
+
+import sys
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks.dictation import RESULTS
+from benchmarks.synthetic_speech import speak
+from nlg_trainer.experiments.corpus import Corpus
+from nlg_trainer.experiments.simulation import Setup, simulate
+from nlg_trainer.language.acts import Act
+from nlg_trainer.speech import weights
+from nlg_trainer.speech.transcriber import Transcriber
+
+
+def main(corpora: Path) -> None:
+    corpus, transcriber = (
+        Corpus.read(corpora / "restaurant").resplit(),
+        Transcriber(weights.locate("base")),
+    )
+    voices = cycle(("john", "john", "cori"))
+
+    def hear(text: str, act: Act) -> str:
+        return transcriber.transcribe(speak(text, next(voices), RESULTS / "audio"), act, {}).text
+
+    for name, hearing in (("Whisper", hear), ("no errors", None)):
+        print(
+            name, list(simulate(corpus, Setup(wer=0, turns=100), hearing=hearing))[-1], flush=True
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

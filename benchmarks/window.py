@@ -1,0 +1,87 @@
+"""Times the real window, from the start of its process. `benchmarks.interfaces` runs this.
+
+python -m benchmarks.window PROJECT START_TIME TURNS
+"""
+
+import json
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, QTimer
+
+from nlg_trainer.teaching.trainer import Activity
+from nlg_trainer_ui.desktop import app
+
+PAUSE_S = 0.15  # Between answers: far quicker than any designer.
+
+
+def wait_for(condition: Callable[[], object]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(lambda: loop.quit() if condition() else None)
+    timer.start()
+    loop.exec()
+
+
+def pause(seconds: float) -> None:
+    until = time.monotonic() + seconds
+    wait_for(lambda: time.monotonic() >= until)
+
+
+def main(path: Path, started: float, turns: int) -> None:
+    window = app.make_window()
+    window.open_project(path)
+    wait_for(lambda: window.windowHandle().isExposed())
+    report = {"window: visible, s": time.time() - started}
+    wait_for(lambda: window.workspace)
+    report["window: takes a phrasing, s"] = time.time() - started
+    session, teach, beats = window.workspace.session, window.workspace.teach, [time.perf_counter()]
+    heart = QTimer(interval=5)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start()
+
+    def longest_stall() -> float:
+        gaps = [b - a for a, b in pairwise(beats)]
+        del beats[:-1]
+        return 1000 * max(gaps)
+
+    wait_for(
+        lambda: (
+            session.is_current
+            and session.status.activity is Activity.IDLE
+            and not window.dictation.loading
+        )
+    )
+    report["window: longest stall while loading, ms"] = longest_stall()
+    report["window: Whisper is loaded"] = not window.dictation.problem
+    latencies, memory, first = [], [], session.version.id
+    for turn in range(turns):
+        teach.field.fill(
+            f"Right, {teach.utterance.sentence[0].lower()}{teach.utterance.sentence[1:]}"
+        )
+        before = time.perf_counter()
+        teach.field.entered.emit()
+        teach.utterance.repaint()
+        latencies.append(1000 * (time.perf_counter() - before))
+        pause(PAUSE_S if turns < 1000 else 0.003)
+        if turn % (turns // 5) == turns // 5 - 1:
+            memory.append(psutil.Process().memory_info().rss // 10**6)
+    report["window: Enter to next act, p95 ms"] = statistics.quantiles(latencies, n=20)[-1]
+    report["window: longest stall while teaching, ms"] = longest_stall()
+    report |= {
+        "window: fine-tunes meanwhile": session.version.id - first,
+        "window: memory at each fifth, MB": memory,
+    }
+    before = time.perf_counter()
+    window.close()
+    print(json.dumps(report | {"window: closing, s": time.perf_counter() - before}), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), float(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,38 @@
+# PyInstaller's recipe for the double-clickable app: `make app`.
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files
+
+HERE = Path(SPECPATH)
+ICON = str(HERE / "icon.png")
+
+analysis = Analysis(
+    [str(HERE / "launcher.py")],
+    pathex=[str(HERE.parent / folder) for folder in (".", "ui", "assets")],
+    datas=collect_data_files("whisper") + collect_data_files("nlg_trainer_assets"),
+    # triton is a gigabyte that we never call; the rest only come with the development tools.
+    excludes=["triton", "tkinter", "transformers", "onnxruntime", "mypy", "pytest"],
+    module_collection_mode={"inflect": "py"},  # Its type checker reads its source.
+)
+executable = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="nlg-trainer",
+    console=False,
+    icon=None if sys.platform == "linux" else ICON,
+    entitlements_file=str(HERE / "entitlements.plist"),
+)
+for_desktops = [(name, str(HERE / name), "DATA") for name in ("nlg-trainer.desktop", "icon.png")]
+folder = COLLECT(executable, analysis.binaries, analysis.datas, for_desktops, name="nlg-trainer")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="NLG Trainer.app",
+        icon=ICON,
+        bundle_identifier="org.nlg-trainer.app",
+        version=version("nlg-trainer"),
+        info_plist={"NSMicrophoneUsageDescription": "To write down the sentences that you dictate."},
+    )
