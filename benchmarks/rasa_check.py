@@ -24,14 +24,15 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.endpoints import EndpointConfig
 
 domain, imported = Domain.load(sys.argv[1]), Domain.load(sys.argv[2])
-print("Rasa", rasa.__version__, "loaded", len(domain.responses), "and", len(imported.responses), "responses")
+print("Rasa", rasa.__version__, "loaded", len(domain.responses), "and", len(imported.responses))
 for dogs in (True, False, None):
     events = [SlotSet("name", "Fig"), SlotSet("dogs", dogs)]
     tracker = DialogueStateTracker.from_events("someone", events, domain.slots)
     from_file = TemplatedNaturalLanguageGenerator(domain.responses)
     from_server = CallbackNaturalLanguageGenerator(EndpointConfig(sys.argv[3]))
     for nlg in (from_file, from_server):
-        asked = nlg.generate("utter_inform_dogs_name", tracker, "rest", domain_responses=domain.responses)
+        name = "utter_inform_dogs_name"
+        asked = nlg.generate(name, tracker, "rest", domain_responses=domain.responses)
         print(f"dogs={dogs}", type(nlg).__name__, asyncio.run(asked)["text"])
 """
 

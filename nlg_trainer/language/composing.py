@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from nlg_trainer.language import english, stock
 from nlg_trainer.language.acts import Fact, Kind, Signature
+from nlg_trainer.language.analogies import Analogies
 from nlg_trainer.language.editing import (
     clause_around,
     coordinated,
@@ -24,10 +26,10 @@ class Composer:
     """Its sentences are proposals: the caller puts them through the meaning check."""
 
     def __init__(self, sentences: Iterable[tuple[Signature, Phrases]], lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self._lexicon, self._sentences = lexicon, list(sentences)
         self._by_type: defaultdict[str, dict[frozenset[Fact], list[Phrases]]] = defaultdict(dict)
         self._statements: defaultdict[Fact, list[tuple[Fact, Phrases]]] = defaultdict(list)
-        for signature, phrases in sentences:
+        for signature, phrases in self._sentences:
             if len(signature.slots) < len(signature.facts):
                 continue  # Comparisons and choices don't come apart.
             self._by_type[signature.type].setdefault(frozenset(signature.facts), []).append(phrases)
@@ -36,10 +38,35 @@ class Composer:
                 for fact in signature.facts:
                     self._statements[fact].append((subject, phrases))
 
-    def compose(self, signature: Signature) -> Iterator[Phrases]:
+    def ways(self, signature: Signature) -> Iterator[Iterator[Phrases]]:
+        """The proposals of each way of composing, the best way first."""
         if signature.head:
-            yield from self._comparison(signature)
+            yield self._comparison(signature)
             return
+        if len(signature.slots) == len(signature.facts):
+            yield self._joined(signature)
+        yield self._analogies.propose(signature)
+        yield self._from_stock(signature)
+
+    @cached_property
+    def _analogies(self) -> Analogies:
+        return Analogies(self._sentences, self._lexicon)
+
+    def _from_stock(self, signature: Signature) -> Iterator[Phrases]:
+        own = [other for other, _ in self._sentences if other.type == signature.type]
+        offers_choices = any(len(other.slots) < len(other.facts) for other in own)
+        if offers_choices and len(signature.slots) == 1:
+            predicates = {
+                f: [c for c in self._clauses(f) if starts_with_verb(c)] for f in signature.facts
+            }
+            sentence = stock.choice(
+                signature.facts, {f: p[0] for f, p in predicates.items() if p}, self._lexicon
+            )
+        else:
+            sentence = self._completed((), signature, []) if own else None
+        yield from [sentence] if sentence else []
+
+    def _joined(self, signature: Signature) -> Iterator[Phrases]:
         wanted = frozenset(signature.facts)
         pieces = self._pieces(signature.type, wanted)
         for base in pieces[:4]:
@@ -50,8 +77,6 @@ class Composer:
                     sentence, parts = longer, [*parts, piece]
             if complete := self._completed(sentence, signature, pieces):
                 yield complete
-        if not pieces and signature.type in self._by_type:
-            yield from filter(None, [self._completed((), signature, [])])
 
     def _subject(self, signature: Signature) -> Fact | None:
         """The thing that the act describes, if “it” can stand for that."""
@@ -81,7 +106,9 @@ class Composer:
         """Add the facts that are still missing, each so that it stays in the act's scope."""
         subject = self._lexicon.subjects.get(signature.type)
         restricts = signature.type in self._lexicon.frames or subject in self._lexicon.counting
-        for fact in signature.facts:
+        for fact in sorted(
+            signature.facts, key=lambda fact: not self._clauses(fact)
+        ):  # Stock last.
             said = facts_in(sentence)
             if fact in said:
                 continue

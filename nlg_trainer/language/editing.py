@@ -37,8 +37,9 @@ def coordinated(sentences: Sequence[Phrases]) -> Phrases | None:
         return None
     if len({starts_with_verb(part) for part in parts if not _is_link(part[0])}) > 1:
         return None
-    if any(part[0].words[0] == "'s" for part in parts):
-        return None
+    is_universal = any(phrase.words == ("all",) for phrase in sentences[0][:start])
+    if is_universal or any(part[0].words[0] == "'s" for part in parts):
+        return None  # "All that are A are B" is not "all are A and B".
     parts.sort(key=lambda part: (part[0].words[0] == "if", part[0].words[0] in _SUBORDINATE))
     first = sentences[0]
     return first[:start] + listed(parts) + (first[-end:] if end else plain_words((".",)))
@@ -122,7 +123,9 @@ def _without_modifier(sentence: Phrases, i: int) -> Phrases | None:
     if is_adjective and len(words) <= 2 and follows_determiner and precedes_noun:
         return sentence[:i] + sentence[i + 1 :]
     is_adjunct = words[0] in english.PREPOSITIONS or words[0].endswith("ing")
-    is_closed = next_word in english.LINKS - {"and", "or"} or next_word in english.PREPOSITIONS
+    is_closed = next_word in english.LINKS - {"and", "or"} or next_word in english.PREPOSITIONS | {
+        "are"
+    }
     if is_adjunct and is_closed and _is_noun(before):
         return sentence[:i] + sentence[i + 1 :]
     heads_a_list = next_word == "and" and any(

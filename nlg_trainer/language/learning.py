@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
@@ -10,11 +11,18 @@ from typing import NamedTuple
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind, Signature
-from nlg_trainer.language.clauses import Clauses
+from nlg_trainer.language.clauses import Clauses, MeaningError
 from nlg_trainer.language.frames import find_frame
 from nlg_trainer.language.lexicon import Frame, Lexicon, value_key
 from nlg_trainer.language.patterns import Pattern, placeholder
 from nlg_trainer.language.polarity import find_claims, keyword_sign
+from nlg_trainer.language.roles import (
+    DIRECTIONS,
+    check_rival_roles,
+    find_rivals,
+    own_role_words,
+    role_words,
+)
 
 CUE_LIFT = 2.5  # How many times likelier a cue is with its slot than without it.
 NEARLY_ALL = 0.9
@@ -61,6 +69,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
         counting=_slots_mostly(values, r"\d{1,4}") | (_counting(examples) - values.keys()),
         codes=_slots_mostly(values, r"\+?[\d ()-]{5,}"),
         generic=generic,
+        rivals=find_rivals({slot: values[slot] for slot in sorted(slots & values.keys())}),
         given=set(given),
         subjects=_subjects(examples, counts, generic),
         names={slot: _name(slot, keywords[slot], counts) for slot in keywords},
@@ -72,6 +81,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
     lexicon = replace(lexicon, frames=_frames(examples, lexicon))
     plain = (words for kind, words in counts.by_type.items() if kind not in lexicon.frames)
     lexicon = replace(lexicon, plain=set().union(*plain))
+    _learn_roles(lexicon, examples)
     for is_template in (True, False):
         chosen = [example for example in examples if example.is_template == is_template]
         lexicon = _with_polar_words(lexicon, chosen, counts)
@@ -259,6 +269,24 @@ def _frames(examples: Sequence[Example], lexicon: Lexicon) -> dict[str, Frame]:
         for kind, (frame, n) in winners.items()
         if frame and n >= 0.7 * votes[kind].total()
     }
+
+
+def _learn_roles(lexicon: Lexicon, examples: Sequence[Example]) -> None:
+    """Templates settle a word's role; after them, the first phrasing to use it does."""
+    for signature, pattern, is_template in sorted(examples, key=lambda e: not e.is_template):
+        if signature.slots.isdisjoint(lexicon.rivals):
+            continue
+        text = Clauses(pattern, signature, lexicon)
+        with suppress(MeaningError):
+            if not is_template:
+                check_rival_roles(text)
+            for slot, stems in role_words(text):
+                theirs = (
+                    []
+                    if is_template
+                    else [own_role_words(text, r) & DIRECTIONS for r in lexicon.rivals[slot]]
+                )
+                lexicon.roles.setdefault(slot, set()).update(set(stems).difference(*theirs))
 
 
 def _with_polar_words(lexicon: Lexicon, examples: Sequence[Example], counts: _Counts) -> Lexicon:

@@ -31,6 +31,9 @@ class Lexicon:
     counting: set[str] = field(default_factory=set)  # Their values are small numbers.
     codes: set[str] = field(default_factory=set)  # Long runs of digits, which say nothing alone.
     generic: set[str] = field(default_factory=set)  # They name the kind of thing: `type=hotel`.
+    # Slots that take the same kind of value; and the words that give each of those its role.
+    rivals: dict[str, set[str]] = field(default_factory=dict)
+    roles: dict[str, set[str]] = field(default_factory=dict)
     # Slots whose keywords came with a corpus.
     given: set[str] = field(default_factory=set)
     # By act type: the slot that all its sentences are about, and its frame.

@@ -18,6 +18,7 @@ from nlg_trainer.language.patterns import (
     placeholder,
 )
 from nlg_trainer.language.polarity import UnsaidError
+from nlg_trainer.language.roles import check_rival_roles
 from nlg_trainer.language.stances import read_stances
 from nlg_trainer.language.surface import for_any_number
 
@@ -81,6 +82,7 @@ def read(
         return Reading(text, [], verbatim=True)
     if not template:
         _check_denials(text)
+        check_rival_roles(text)
     _check_numbers(text, options)
     _check_sweeping_words(text)
     verbatim |= frame is Frame.NEGATIVE and _outruns_frame(text, mentions)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
@@ -26,6 +26,7 @@ from nlg_trainer.language.surface import is_question
 # project.
 LEARN_FROM = 1200
 REREAD = 600
+_COMPOSED = 4  # Sentences for one signature.
 
 
 class Origin(StrEnum):
@@ -104,7 +105,7 @@ class Phrasebook:
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         """Whether a sentence made of phrases is grammatical, true, and of the act's type."""
         subject = self.lexicon.subjects.get(signature.type)
-        if has_slip(phrases, None if subject in self.lexicon.counting else subject):
+        if has_slip(phrases, subject, counts=subject in self.lexicon.counting):
             return False
         if signature.type not in self._asking_types and any("?" in p.words for p in phrases):
             return False  # "No dogs at Pip?" states nothing.
@@ -137,7 +138,13 @@ class Phrasebook:
                 (e.signature, e.phrases): None for e in self.entries if e.origin in origins
             }
             self._composers[origins] = Composer(sentences, self.lexicon)
-        for proposal in self._composers[origins].compose(signature):
+        for proposals in self._composers[origins].ways(signature):
+            if found := list(islice(self._true_ones(proposals, signature), _COMPOSED)):
+                return iter(found)
+        return iter(())
+
+    def _true_ones(self, proposals: Iterable[Phrases], signature: Signature) -> Iterator[Phrases]:
+        for proposal in proposals:
             with suppress(MeaningError):
                 yield cut(read(joined(proposal), signature, self.lexicon))
 

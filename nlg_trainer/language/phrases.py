@@ -13,6 +13,7 @@ from nlg_trainer.language.clauses import FRAME, Clauses, Mention
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.meaning import Reading, owed_facts
 from nlg_trainer.language.patterns import JOIN, Pattern, numbered, placeholder, unnumbered
+from nlg_trainer.language.roles import own_role_words
 
 
 class Phrase(NamedTuple):
@@ -51,6 +52,7 @@ def cut(reading: Reading) -> Phrases:
     values = [Mention(i, i + 1, (Fact(h.slot, Kind.TEXT),)) for i, h in enumerate(text.held) if h]
     mentions = _merged(_with_cues(text, [*values, *reading.mentions]))
     mentions = _merged(_with_bare_numbers_tied(text, [_with_edges(text, m) for m in mentions]))
+    mentions = _merged([_with_its_role(text, mention) for mention in mentions])
     words, phrases, position = unnumbered(text.pattern), [], 0
     for start, end, facts, local in mentions:
         phrases += [Phrase((word,)) for word in words[position:start]]
@@ -64,7 +66,7 @@ def _with_cues(text: Clauses, mentions: list[Mention]) -> list[Mention]:
     covered = {i for m in mentions if m.facts != (FRAME,) for i in range(m.start, m.end)}
     stretched = list(mentions)
     for i, word in enumerate(text.words):
-        if i in covered or not word[0].isalnum():
+        if i in covered or not word[0].isalnum() or word in english.TAGS:
             continue
         costs = [(cost, k) for k, m in enumerate(mentions) if (cost := _cost(text, i, m, mentions))]
         if costs:
@@ -123,6 +125,23 @@ def _with_bare_numbers_tied(text: Clauses, mentions: list[Mention]) -> list[Ment
             other = mentions[k - 1 if k else 1]
             tied[k] = mention._replace(start=min(i, other.start), end=max(i + 1, other.end))
     return tied
+
+
+def _with_its_role(text: Clauses, mention: Mention) -> Mention:
+    """“At {depart}” could be an arrival anywhere else, so it keeps the clause that says which."""
+    words = text.words[mention.start : mention.end]
+    stems = {stem for word in words if not placeholder(word) for stem in english.stems(word)}
+    for slot, kind in mention.facts:
+        has_rivals = kind is Kind.TEXT and slot in text.lexicon.rivals and slot != text.subject
+        if has_rivals and stems.isdisjoint(
+            own_role_words(text, slot) | text.lexicon.keywords.get(slot, set())
+        ):
+            before = [i for i in text.clause(mention.start) if i < mention.start]
+            subject = [i for i in before if text.held[i] and not text.values[i]]
+            return mention._replace(
+                start=max(subject) + 1 if subject else min(before, default=mention.start)
+            )
+    return mention
 
 
 def _merged(mentions: list[Mention]) -> list[Mention]:

@@ -8,7 +8,8 @@ from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrases import Phrase
 
-VERB, ADJUNCT, TOPIC = "(verb-s)", "(preposition)", "(topic)"
+VERB, PLURAL_VERB = "(verb-s)", "(verb)"
+ADJUNCT, TOPIC = "(preposition)", "(topic)"
 
 
 def shape(phrase: Phrase, lexicon: Lexicon) -> str:
@@ -35,5 +36,5 @@ def _opening(word: str) -> str:
     if word.endswith(("ed", "ing")):
         return f"(-{word[-2:]})"
     if word in english.GRANTING | english.HAVING | {"do", "don't", "are", "aren't"}:
-        return "(verb)"
+        return PLURAL_VERB
     return "(words)" if english.is_content(word) else word

@@ -20,6 +20,7 @@ _FINITE = english.AUXILIARIES - {"be", "been", "being", "having"} | {
 }
 _NEVER = re.compile(
     r"\b(?:do|did|would|can) you (?:are|\w+ing)\b"
+    r"|(?:^|\. )(?:it|they|the|and) \."
     r"|\beither\b(?!.* or )(?= \{)"
     r"|\b(?:and|,) (?:and|it to)\b|, and (?:which|where|that)\b"
     r"|^(?!.* (?:which|that|where) .* and (?:which|where) ).* and (?:which|where) "
@@ -27,10 +28,12 @@ _NEVER = re.compile(
 )
 
 
-def has_slip(phrases: Phrases, subject: str | None) -> bool:
-    """`subject` is the slot whose value is the single thing that the sentence is about."""
-    sentence = _Sentence(phrases, subject)
+def has_slip(phrases: Phrases, subject: str | None, *, counts: bool) -> bool:
+    """`subject` is the slot that the sentence is about: one thing, or a number of them."""
+    sentence = _Sentence(phrases, None if counts else subject)
     words = sentence.words
+    if counts and (".", "it") in pairwise(words):
+        return True
     if _NEVER.search(" ".join(words)) or any(
         a == b or {a, b} <= _MARKS for a, b in pairwise(words)
     ):
@@ -127,7 +130,12 @@ class _Sentence:
                 self._is_singular.get(k, self._may_be_verb(k) or None) == is_singular
                 for k in earlier
             )
-        if self._is_subject(before) and self._word(i - 2) in ("at", "to", "in"):
+        if self._is_subject(before) and self._word(i - 2 - (self._word(i - 2) == "the")) in (
+            "at",
+            "to",
+            "in",
+            "on",
+        ):
             return self.words[i] not in ("is", "are")  # "Dogs can come to Pip has showers."
         follows_one_thing = before == "it" or self._is_subject(before)
         if follows_one_thing and not is_singular and self.words[start] not in _FINITE:
@@ -152,7 +160,7 @@ class _Sentence:
     def _may_be_verb(self, i: int) -> bool:
         word, before = self.words[i], self._word(i - 1)
         follows_subject = before in ("it", "that", "which", "also", "only") or bool(
-            placeholder(before)
+            self._subject and placeholder(before)
         )
         is_inflected = english.is_content(word) and english.looks_plural(word) and follows_subject
         is_verb = i in self._is_singular or word in _FINITE or word == "'s" or word.endswith("n't")

@@ -102,7 +102,7 @@ def _read_vague(text: Clauses, fact: Fact, markers: list[int], within: range) ->
 
 def _noun_end(text: Clauses, i: int) -> int:
     end = i + 1
-    while english.is_content(text.word(end)):
+    while english.is_content(text.word(end)) and text.word(end) not in english.TAGS:
         end += 1
     return end
 

@@ -63,6 +63,10 @@ def realise(pattern: Pattern, act: Act) -> Realised | None:
 def for_any_number(pattern: Pattern, act: Act) -> Pattern:
     """Patterns are kept in the plural: `there is {count} pub` becomes `there are {count} pubs`."""
     tokens = list(pattern)
+    if any(_value(token, act) == "1" for token in tokens):
+        tokens = [
+            w for token in tokens for w in (("there", "is") if token == "there's" else (token,))
+        ]
     for i, token in enumerate(tokens):
         if _value(token, act) == "1":
             _agree(tokens, i, one=False)
@@ -122,9 +126,8 @@ def _agree(tokens: list[str], number: int, *, one: bool) -> None:
         tokens[noun] = (english.singular(word) or word) if one else english.plural(word)
     verbs = _PLURAL_VERBS if one else _SINGULAR_VERBS
     before = tokens[max(number - 4, 0) : number]
-    if "there" in before or "here" in before or "there's" in before:
+    if "there" in before or "here" in before:
         for i in range(number - len(before), number):
-            tokens[i] = "there are" if tokens[i] == "there's" and not one else tokens[i]
             tokens[i] = verbs.get(tokens[i], tokens[i])
     elif number and tokens[number - 1] in english.PREPOSITIONS:
         return  # "A stay of 1 night" leaves the sentence's verbs alone.

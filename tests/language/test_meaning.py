@@ -19,11 +19,18 @@ TEMPLATES = {
     "no_match(area=Soho)": "There are no hotels in Soho.",
     "no_match(dogs=yes)": "There are no hotels that allow dogs.",
     "only(name=Pip;area=Soho)": "Pip is the only hotel in Soho.",
+    "trip(origin=York;goal=Bath)": "It runs from York to Bath.",
+    "trip(leave=09:00)": "It departs at 09:00.",
+    "trip(arrive=10:00)": "It arrives at 10:00.",
     "request(area)": "What area would you like?",
     "request(price)": "What price would you like?",
     "compare(name=Pip;price=£20;name=Fig;price=£30)": "Pip costs £20, while Fig costs £30.",
 }
 VALUES = {
+    "origin": ["York", "Bath"],
+    "goal": ["York", "Bath"],
+    "leave": ["09:00"],
+    "arrive": ["10:00"],
     "name": ["Pip", "Fig"],
     "area": ["Soho", "Bow"],
     "phone": ["5550142"],
@@ -107,6 +114,13 @@ def test_true_sentences_pass(book, act, text):
         ("no_match(area=Soho)", "Sorry, there are hotels in Soho.", "no match"),
         ("no_match(dogs=yes)", "There are hotels that do not allow dogs.", "no match"),
         ("request(area)", "What price do you want?", "asks for price"),
+        ("trip(origin=York;goal=Bath)", "It goes from Bath to York.", "goes with"),
+        (
+            "trip(leave=09:00;arrive=10:00)",
+            "It departs at 10:00 and arrives at 09:00.",
+            "goes with",
+        ),
+        ("request(origin)", "Where are you travelling to?", "goes with `goal`"),
         ("request(area)", "That is a nice area.", "does not ask"),
         (
             "compare(name=Pip;price=£20;name=Fig;price=£30)",
@@ -147,6 +161,14 @@ def test_a_fact_is_cut_out_with_its_polarity_and_role():
     ]
 
 
+def test_a_value_that_a_rival_slot_could_take_keeps_the_words_that_tell_them_apart():
+    entry = phrasebook(
+        ("trip(origin=York;leave=09:00)", "It pulls out from York at 09:00.")
+    ).entries[-1]
+    (phrase,) = [p for p in entry.phrases if "{leave}" in p.words]
+    assert "pulls" in phrase.words
+
+
 @pytest.mark.parametrize(
     ("act", "expected"),
     [
@@ -156,6 +178,7 @@ def test_a_fact_is_cut_out_with_its_polarity_and_role():
             "The phone number of Fig is 123456. It has internet.",
         ),
         ("count(count=1;area=Bow;dogs=yes)", "There is 1 hotel in Bow that allows dogs."),
+        ("no_match(internet=no)", "There are no hotels that have no internet."),
         ("no_match(area=Bow;dogs=yes)", "There are no hotels in Bow that allow dogs."),
         ("compare(name=A;dogs=no;name=B;dogs=yes)", "A does not allow dogs. B allows dogs."),
         (

@@ -45,6 +45,7 @@ def resay(sentence, act, other):
         ),
         ("You have 3 nights at Pip.", "b(n=3;s=Pip)", "b(n=1;s=Fig)", "You have 1 night at Fig."),
         ("A table for 4 people is booked.", "b(n=4)", "b(n=1)", "A table for 1 person is booked."),
+        ("There's just one train.", "c(n=1)", "c(n=1)", "There is just 1 train."),
         ("I've got three sites.", "c(n=3)", "c(n=1)", "I've got 1 site."),
         (
             "Pip's number is 415-555-0142",

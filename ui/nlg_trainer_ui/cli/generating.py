@@ -49,10 +49,12 @@ def generate(
             note(f"{where}: {error}")
             utterances, failures = [], failures + 1
             result |= {"utterances": [], "error": str(error)}
-        separator = "\n" if top > 1 and acts else ""
-        print(
-            json.dumps(result, ensure_ascii=False) if as_json else "\n".join(utterances) + separator
-        )
+        if as_json:
+            print(json.dumps(result, ensure_ascii=False))
+        elif acts and top > 1:
+            print(given, *utterances, sep="\n    ")
+        else:
+            print("\n".join(utterances))
     if failures:
         sys.exit(1)
 

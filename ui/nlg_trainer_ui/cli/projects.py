@@ -131,8 +131,9 @@ def teach(
         for line in flagged:
             note(line)
         summary = f"Stored {len(places):,} phrasings"
-        summary += f"; {len(flagged):,} are flagged, and not learned from until mended" * bool(
-            flagged
+        summary += (
+            f"; {len(flagged):,} are flagged, and not learned from until mended in Review"
+            * bool(flagged)
         )
         note(summary + f"; {repeats:,} were there already" * bool(repeats) + ".")
 
