@@ -19,6 +19,7 @@ from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrases, joined
 from nlg_trainer.language.stock import courtesies_like
 from nlg_trainer.language.surface import Span, realise
+from nlg_trainer.language.universals import in_the_acts_order
 from nlg_trainer.project.project import Project
 
 if TYPE_CHECKING:
@@ -123,15 +124,15 @@ class Generator:
         choices = self._candidates(act.signature, variety, polished=polished or top == 1)
         if self.model and not self.model.recipe.truthful:
             choices = self._true(act.signature, self.prepare([act.signature])[act.signature])
-        found = list(islice(self._said(act, choices), top))
+        found = list(islice(self._said(act, choices, self.rejected), top))
         if not found:
             raise self.book.cannot_say(act)
         return found
 
     def template(self, act: Act) -> str:
         """What the project would have said before any teaching; empty if it could not."""
-        said = (realise(pattern, act) for pattern in self.book.templates_for(act.signature))
-        return next((sentence.text for sentence in said if sentence), "")
+        choices = ((pattern, None) for pattern in self.book.templates_for(act.signature))
+        return next((said.text for said in self._said(act, choices, rejected=frozenset())), "")
 
     def prepared(self, acts: Sequence[Act]) -> Iterator[Act]:
         """Yields the acts, having run the model for each stretch of them at once."""
@@ -208,10 +209,14 @@ class Generator:
         courtesies = (like for e in entries for like in courtesies_like(e.pattern))
         return ((p, None) for p in chain(own, self.book.templates_for(signature), courtesies))
 
-    def _said(self, act: Act, choices: Iterable[_Choice]) -> Iterator[Utterance]:
+    def _said(
+        self, act: Act, choices: Iterable[_Choice], rejected: frozenset[Rejection]
+    ) -> Iterator[Utterance]:
         seen = set()
-        for pattern, candidate in choices:
-            if self.rejected and rejection(act, pattern) in self.rejected:
+        is_truthful = not self.model or self.model.recipe.truthful
+        for chosen, candidate in choices:
+            pattern = in_the_acts_order(chosen, act, self.book.lexicon) if is_truthful else chosen
+            if not pattern or (rejected and rejection(act, pattern) in rejected):
                 continue
             if (said := realise(pattern, act)) and (wording := _wording(said.text)) not in seen:
                 seen.add(wording)

@@ -23,6 +23,7 @@ TEMPLATE_USES, UNSEEN_USES = 0.2, 0.1
 # A run must be this likely to be right to be worth saying: more so where speakers agree.
 BREAK_EVEN, BREAK_EVEN_PER_AGREEMENT = 0.35, 0.5
 NEW_TRIGRAM = 1.0  # The cost of three words that were never seen in a row.
+POSSESSIVE = 6.0  # The cost of `'s` after a value, which many can't bear: “Drover's Rest's”.
 TOO_SHORT = 0.2  # The cost of each word by which a sentence falls short of the usual length.
 LIKELIHOOD = 0.04
 UNLIKELY = 12.0  # In nats: the handicap of a candidate that the beam search did not find.
@@ -71,7 +72,12 @@ def by_consensus(
     is_right = 1 - (1 - recurring) ** listeners
     agreement = share @ (1 - (1 - share) ** listeners) / max(share.sum(), 1e-9)
     break_even = BREAK_EVEN + BREAK_EVEN_PER_AGREEMENT * agreement
-    worth = is_right - NEW_TRIGRAM * ((seen == 0) & np.array([len(gram) == 3 for gram in index]))
+    is_possessive = np.array([gram[1:] == ("'s",) and gram[0][0] == "{" for gram in index])
+    worth = (
+        is_right
+        - POSSESSIVE * is_possessive
+        - NEW_TRIGRAM * ((seen == 0) & np.array([len(gram) == 3 for gram in index]))
+    )
     usual = fmean(len(runs[phrases]) for phrases in (*samples, *own)) if samples or own else 0
     ranked = []
     for phrases, log_probability in candidates.items():

@@ -13,7 +13,7 @@ _RULES = [
         (r";", ","),
         (r"/", " and "),
         (r"[?.,!](?!\d)|(?<!\d)[?.,!]", r" \g<0> "),
-        (r"(?<!\S)'(?!s\b)|'(?!\S)", " "),
+        (r"(?<!\S)'|'(?!\S)", " "),  # Also from a reference's split `'s`, as RNNLG's scorer does.
     )
 ]
 _DIGIT_GAP = re.compile(r"(?<!\S)(\d+) (?=\d+(?!\S))")

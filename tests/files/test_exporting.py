@@ -29,7 +29,7 @@ responses:
       buttons: [{title: "Book {placeName}", payload: /book}]
     - text: "Have a look at {placeName}."
   utter_photo:
-    - image: photo.png
+    - custom: {photo: a.png}
 """
 
 

@@ -69,7 +69,7 @@ def test_an_imported_response_keeps_its_name_and_buttons(cli, write, tmp_path):
     assert ask_as_rasa(client, "utter_Offer", placeName="Fig", dogsOk=False) == {
         "text": "Have a look at Fig."
     }
-    assert ask_as_rasa(client, "utter_photo") == {"text": "", "image": "photo.png"}
+    assert ask_as_rasa(client, "utter_photo") == {"text": "", "custom": {"photo": "a.png"}}
 
 
 def test_a_newly_taught_model_is_served_without_a_restart(client, cli, demo, write):

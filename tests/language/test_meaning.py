@@ -22,6 +22,7 @@ TEMPLATES = {
     "trip(origin=York;goal=Bath)": "It runs from York to Bath.",
     "trip(leave=09:00)": "It departs at 09:00.",
     "trip(arrive=10:00)": "It arrives at 10:00.",
+    "every(area=Soho;dogs=no)": "All hotels in Soho are not open to dogs.",
     "request(area)": "What area would you like?",
     "request(price)": "What price would you like?",
     "compare(name=Pip;price=£20;name=Fig;price=£30)": "Pip costs £20, while Fig costs £30.",
@@ -179,6 +180,8 @@ def test_a_value_that_a_rival_slot_could_take_keeps_the_words_that_tell_them_apa
         ),
         ("count(count=1;area=Bow;dogs=yes)", "There is 1 hotel in Bow that allows dogs."),
         ("no_match(internet=no)", "There are no hotels that have no internet."),
+        ("every(area=Bow;dogs=no)", "All hotels in Bow are not open to dogs."),
+        ("every(dogs=no;area=Bow)", "All hotels that are not open to dogs are in Bow."),
         ("no_match(area=Bow;dogs=yes)", "There are no hotels in Bow that allow dogs."),
         ("compare(name=A;dogs=no;name=B;dogs=yes)", "A does not allow dogs. B allows dogs."),
         (
