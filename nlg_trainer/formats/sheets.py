@@ -72,6 +72,8 @@ def read_values(path: Path, slots: Collection[str]) -> list[dict[str, str]]:
         entities.append(
             {name: cell.strip() for name, cell in named if name in slots and cell.strip()}
         )
+    if not entities:
+        raise UserError(f"{path.name} has no rows under its header. Add some.")
     return entities
 
 

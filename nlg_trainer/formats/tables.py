@@ -45,8 +45,6 @@ def read_table(path: Path, fit: Callable[[list[str]], int]) -> Table | None:
     if best is None:
         return None
     start, header, separator, read = best
-    while not header[-1]:
-        header.pop()
     rows = read(MAX_ROWS + _HEADER_WITHIN + 1)
     if len(rows) > MAX_ROWS + _HEADER_WITHIN:
         raise UserError(f"{path.name} has over {MAX_ROWS:,} rows. Split it into smaller files.")

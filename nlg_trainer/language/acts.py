@@ -49,7 +49,7 @@ class Slot(NamedTuple):
     @classmethod
     def of(cls, name: str, value: str) -> "Slot":
         """The slot that `name=value` spells."""
-        value = " ".join(value.split())
+        value = tidy(value)
         kind = _SPECIAL.get(value.lower().replace("’", "'"), Kind.TEXT)
         return cls(identifier(name), kind, value if kind is Kind.TEXT else "")
 
@@ -128,6 +128,7 @@ _SPECIAL = {
     "none": Kind.NONE,
     "?": Kind.ASKED,
 }
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _QUOTES = "'\"‘’“”"
 _ACT = re.compile(r"\??\s*(\w[\w .+/-]*)(?:\((.*)\))?", re.DOTALL)
 _SEVERAL = re.compile(r"(?<= \)) [@&] (?=\w+ \( )")
@@ -142,6 +143,11 @@ _SLOT = re.compile(
 )
 
 
+def tidy(text: str) -> str:
+    """One spelling for accents, single spaces, and no control characters."""
+    return " ".join(_CONTROL.sub(" ", unicodedata.normalize("NFC", text)).split())
+
+
 def identifier(name: str) -> str:
     """The one spelling of an act type or slot name, however it was typed."""
     return re.sub(r"[\s-]+", "_", name.strip().lower())
@@ -152,7 +158,7 @@ def parse_act(text: str) -> Act:
     """Read `type(slot=value;…)`. Quotes are optional, and a slot with no value is asked for."""
     if len(text) > MAX_ACT_CHARACTERS:
         raise UserError(f"The act is over {MAX_ACT_CHARACTERS:,} characters long. Shorten it.")
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = tidy(text)
     if len(parts := _SEVERAL.split(text)) > 1:  # FewShotWOZ: `request ( … ) @ inform ( … )`
         acts = [parse_act(part) for part in parts]
         kinds = "+".join(dict.fromkeys(act.type for act in acts))

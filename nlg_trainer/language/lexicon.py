@@ -71,6 +71,8 @@ class Lexicon:
 
 
 def value_key(value: str) -> str:
+    if value.replace(" ", "").isalnum():  # Nearly all are, and a project may have 100,000.
+        return fold(value)
     return " ".join(tokenise(fold(ordinary(value))))
 
 

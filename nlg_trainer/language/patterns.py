@@ -1,7 +1,6 @@
 """Patterns: sentences as tokens, with placeholders where an act's values stood."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,7 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from nlg_trainer.language import english
-from nlg_trainer.language.acts import Act, Kind, identifier
+from nlg_trainer.language.acts import Act, Kind, identifier, tidy
 
 Pattern = tuple[str, ...]
 
@@ -65,7 +64,7 @@ def fold(text: str) -> str:
 
 def ordinary(text: str) -> str:
     """Undo the RNNLG corpora's spelling (`child -s , moderate -ly`); other text is unchanged."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = tidy(text)
     text = re.sub(r"([^\W\d_]+) -s\b", lambda found: english.plural(found[1]), text)
     return re.sub(r" -(?=(?:ly|er|s)\b)| (?='s\b|[,.?!;:](?:\s|$))", "", text)
 

@@ -40,15 +40,14 @@ class Agenda:
     def coverage(self, signature: Signature) -> int:
         return int(self._taught[self._rows[signature]]) if signature in self._rows else 0
 
-    def note_shown(self, act: str, *, passed: bool, times: int = 1) -> None:
-        self._shown[act] += times
-        if (row := self._rows.get(parse_act(act).signature)) is not None:
-            self._passed[row] += times * passed
-            self._rounds[row] = 0 if times < 0 else self._rounds[row]
+    def note_shown(self, act: str, *, passed: bool) -> None:
+        self._shown[act] += 1
+        if passed and (row := self._rows.get(parse_act(act).signature)) is not None:
+            self._passed[row] += 1
 
-    def note_taught(self, signature: Signature, times: int = 1) -> None:
+    def note_taught(self, signature: Signature) -> None:
         if signature in self._rows:
-            self._taught[self._rows[signature]] += times
+            self._taught[self._rows[signature]] += 1
 
     def upcoming(self, count: int) -> list[Signature]:
         return [self.signatures[row] for row in self._order()[:count]]

@@ -200,7 +200,8 @@ class Lesson:
         self.prompt, self.draft = None, Draft()
         self.turns.append(turn)
         self.agenda.note_shown(prompt.act, passed=turn.sentence is None)
-        self.agenda.note_taught(parse_act(prompt.act).signature, int(turn.sentence is not None))
+        if turn.sentence:
+            self.agenda.note_taught(parse_act(prompt.act).signature)
         self._learn(turn)
         return turn
 

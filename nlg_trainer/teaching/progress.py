@@ -1,7 +1,8 @@
 """The running figures of a lesson, turn by turn: what the charts show and the log file holds."""
 
+import operator
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -44,7 +45,10 @@ class Progress:
     def __init__(self, turns: Iterable[Turn] = ()) -> None:
         self.steps: list[Step] = []
         self._errors = WordErrors()
-        self._recent: deque[list[Counts]] = deque(maxlen=WINDOW)
+        self._recent: deque[list[int]] = (
+            deque()
+        )  # The utterance's BLEU counts, then the template's.
+        self._totals = [0] * 18
         self._gains: list[float] = []
         for turn in turns:
             self.add(turn)
@@ -67,11 +71,8 @@ class Progress:
         self._errors = self._errors.plus(WordErrors(*turn.word_errors))
         bleus: list[float | None] = [last.bleu, last.template_bleu] if last else [None, None]
         if turn.counts:
-            self._recent.append([Counts(*counts) for counts in turn.counts])
+            bleus = list(self._running_bleu(turn))
             self._gains.append(turn.gain)
-            bleus = [
-                Counts.sum(column).bleu(smooth=True) for column in zip(*self._recent, strict=True)
-            ]
         prompt = turn.prompt
         chances = [
             prompt.probabilities.get(arm, 0.0) if prompt.request else None for arm in Request
@@ -99,6 +100,16 @@ class Progress:
                 p_type=chances[2],
             )
         )
+
+    def _running_bleu(self, turn: Turn) -> Iterator[float]:
+        self._recent.append(
+            [n for matched, total, size in turn.counts for n in (*matched, *total, size)]
+        )
+        self._totals = list(map(operator.add, self._totals, self._recent[-1]))
+        if len(self._recent) > WINDOW:
+            self._totals = list(map(operator.sub, self._totals, self._recent.popleft()))
+        for own in (self._totals[:9], self._totals[9:]):
+            yield Counts(tuple(own[:4]), tuple(own[4:8]), own[8]).bleu(smooth=True)
 
     def save(self, path: Path, *, overwrite: bool = True) -> None:
         rows = ([round(c, 4) if isinstance(c, float) else c for c in step] for step in self.steps)

@@ -1,6 +1,7 @@
 """Brings a project's generator up to date with its sentences, and publishes it as a version."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from nlg_trainer.errors import UserError
@@ -57,11 +58,16 @@ def update(project: Project, current: Generator, device: Device = Device.AUTO) -
     if not recipe.truthful:  # The paper trains on from where it was.
         return (yield from _fit(project, current.book, recipe, current.model, None, device))
     base = next(v for v in project.versions.kept() if v.id == (version.base or version.id))
-    parent = storage.unpack(*project.versions.read(base.id))[1]
+    parent = _base_model(*project.versions.read(base.id))
     is_far = project.coverage().total() - base.phrasings > max(RETRAIN_AFTER, base.phrasings // 4)
     return (
         yield from _fit(project, current.book, recipe, parent, None if is_far else base, device)
     )
+
+
+@lru_cache(maxsize=1)
+def _base_model(language: bytes, weights: bytes | None) -> Model | None:
+    return storage.unpack(language, weights)[1]
 
 
 def _fit(

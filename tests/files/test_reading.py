@@ -23,6 +23,7 @@ ACT, TEXT = "inform(name='Café Ü';phone=0123)", "Ring Café Ü, today, on 0123
         f'act,text\n{ACT},"{TEXT}"\n',
         f'\ufeffact;text\r\n"{ACT}";{TEXT}\r\n',
         f"act;text\n{ACT};{TEXT}\n",
+        f'act,text,\n{ACT},"{TEXT}",a note in a column with no name\n',
         f"act,text\n{ACT},{TEXT}\n",
         f"My templates\n\n Text \tnotes\tACT\n\t\t\n{TEXT}\tx\t{ACT}\n\n",
         f'Act,Sentence,,\ninform(name=‘Café Ü’;phone=0123), "{TEXT}",,\n',
