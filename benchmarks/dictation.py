@@ -81,7 +81,7 @@ def _as_read_aloud(text: str, act: Act) -> str | None:
     except MeaningError:
         return None
     # "noe 7s nest" is the corpus's mangling of an apostrophe, which nobody would say.
-    return said.text if said and said.spans and " 7s" not in said.text else None
+    return said if said and says(said, act) and " 7s" not in said else None
 
 
 def _with_decoy(clip: Clip, rng: random.Random, *, left_out: bool) -> Clip:

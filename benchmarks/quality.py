@@ -91,9 +91,7 @@ def replayed(corpus: Path, phrasings: Sequence[tuple[str, str]]) -> list[list[st
     outputs = []
     for act in (parse_act(item.act) for item in read(corpus).test):
         said = [
-            s.text
-            for pattern in dict.fromkeys(patterns[act.signature])
-            if (s := realise(pattern, act))
+            s for pattern in dict.fromkeys(patterns[act.signature]) if (s := realise(pattern, act))
         ]
         outputs.append(said[:5] or [text for text in [templates.template(act)] if text])
     return outputs

@@ -53,7 +53,7 @@ def teach(session: Session) -> None:
         act = parse_act(prompt.act)
         if act.signature in patterns and (said := realise(patterns[act.signature], act)):
             spoken = prompt.request is Request.DICTATE
-            draft = Draft(said.text, said.text if spoken else None, int(spoken))
+            draft = Draft(said, said if spoken else None, int(spoken))
             session.take_turn(partial(lesson.answer, draft, 6.0 if spoken else 14.0))
         else:
             session.take_turn(lesson.pass_over)

@@ -117,8 +117,7 @@ def _rasa_text(pattern: Pattern, variant: Variant) -> str:
         s._replace(value=f"{{{_rasa_slot(s, variant)}}}") if s.value else s
         for s in variant.act.slots
     )
-    said = realise(escaped, Act(variant.act.type, tuple(slots)))
-    return said.text if said else ""
+    return realise(escaped, Act(variant.act.type, tuple(slots))) or ""
 
 
 def _for_all_values(pattern: Pattern, values: Mapping[str, Sequence[str]]) -> Pattern | None:

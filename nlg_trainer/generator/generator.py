@@ -18,7 +18,7 @@ from nlg_trainer.language.patterns import Pattern
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrases, joined
 from nlg_trainer.language.stock import courtesies_like
-from nlg_trainer.language.surface import Span, realise
+from nlg_trainer.language.surface import realise
 from nlg_trainer.language.universals import in_the_acts_order
 from nlg_trainer.project.project import Project
 
@@ -38,7 +38,6 @@ _Choice = tuple[Pattern, Ranked | None]  # With no candidate, it is a sentence o
 
 class Utterance(NamedTuple):
     text: str
-    spans: tuple[Span, ...]  # Where it says the act's values.
     pattern: Pattern
     confidence: float
     is_fallback: bool  # Whether it is a template, given for want of a true candidate.
@@ -94,9 +93,7 @@ class Generator:
         return [utterance.text for utterance in self.utterances(act, top, variety)]
 
     def reply(self, act: str | Act, variety: float = 0.0) -> str:
-        """One utterance. With `variety`, it is one of the best few, and not the one given last
-        time.
-        """
+        """One utterance. With `variety`, one of the best few, and not the last one given."""
         act = parse_act(act) if isinstance(act, str) else act
         choices = self.utterances(
             act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety, polished=True
@@ -218,10 +215,10 @@ class Generator:
             pattern = in_the_acts_order(chosen, act, self.book.lexicon) if is_truthful else chosen
             if not pattern or (rejected and rejection(act, pattern) in rejected):
                 continue
-            if (said := realise(pattern, act)) and (wording := _wording(said.text)) not in seen:
+            if (said := realise(pattern, act)) and (wording := _wording(said)) not in seen:
                 seen.add(wording)
                 confidence = candidate.confidence if candidate else 0.0
-                yield Utterance(said.text, said.spans, pattern, confidence, candidate is None)
+                yield Utterance(said, pattern, confidence, candidate is None)
 
 
 def _wording(text: str) -> tuple[str, ...]:

@@ -7,14 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
-from typing import NamedTuple
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind, Signature
 from nlg_trainer.language.clauses import Clauses, MeaningError
 from nlg_trainer.language.frames import find_frame
 from nlg_trainer.language.lexicon import Frame, Lexicon, value_key
-from nlg_trainer.language.patterns import Pattern, placeholder
+from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.polarity import find_claims, keyword_sign
 from nlg_trainer.language.roles import (
     DIRECTIONS,
@@ -23,22 +22,14 @@ from nlg_trainer.language.roles import (
     own_role_words,
     role_words,
 )
-
-CUE_LIFT = 2.5  # How many times likelier a cue is with its slot than without it.
-NEARLY_ALL = 0.9
+from nlg_trainer.language.word_counts import Example, WordCounts
 
 Words = Mapping[str, Collection[str]]  # By slot.
 
 
-class Example(NamedTuple):
-    signature: Signature
-    pattern: Pattern
-    is_template: bool
-
-
 def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Words) -> Lexicon:
     examples = list(dict.fromkeys(examples))
-    counts = _Counts(examples)
+    counts = WordCounts(examples)
     facts = {fact for example in examples for fact in example.signature.facts}
     polar = {fact.slot for fact in facts if fact.kind in (Kind.YES, Kind.NO)}
     generic = _generic_slots(examples, values)
@@ -88,61 +79,7 @@ def learn_lexicon(examples: Sequence[Example], values: Words, given_keywords: Wo
     return lexicon
 
 
-class _Counts:
-    """How many sentences hold each stem, by act type and by slot."""
-
-    def __init__(self, examples: Sequence[Example]) -> None:
-        self.sentences: Counter[str] = Counter()
-        self.with_slot: defaultdict[str, Counter[str]] = defaultdict(Counter)  # [slot][type]
-        self.words: Counter[str] = Counter()
-        self.spellings: dict[str, str] = {}
-        self.in_templates: set[str] = set()
-        self.by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.by_slot: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.by_both: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-        for signature, pattern, is_template in examples:
-            words = [word for word in map(str.lower, pattern) if english.is_content(word)]
-            stems = {stem: word for word in words for stem in english.stems(word)}
-            self.spellings |= stems
-            self.sentences[signature.type] += 1
-            self.by_type[signature.type].update(stems.keys())
-            self.in_templates.update(stems if is_template else ())
-            for slot in signature.slots:
-                self.with_slot[slot][signature.type] += 1
-                self.by_both[slot, signature.type].update(stems.keys())
-        for stems_of_type in self.by_type.values():
-            self.words.update(stems_of_type)
-        for (slot, _), stems_of_slot in self.by_both.items():
-            self.by_slot[slot].update(stems_of_slot)
-
-    def is_ubiquitous(self, slot: str, kind: str) -> bool:
-        return self.with_slot[slot][kind] >= NEARLY_ALL * self.sentences[kind]
-
-    def precision(self, stem: str, slot: str) -> float:
-        return self.by_slot[slot][stem] / self.words[stem] if self.words[stem] else 1.0
-
-    def implies(self, stem: str, slot: str) -> bool:
-        is_settled = self.words[stem] >= 3 or stem in self.in_templates
-        return is_settled and self.precision(stem, slot) >= NEARLY_ALL
-
-    def cues(self, slot: str) -> set[str]:
-        return {w for w, n in self.by_slot[slot].items() if n >= CUE_LIFT * self._expected(w, slot)}
-
-    def _expected(self, stem: str, slot: str) -> float:
-        """How often the slot's sentences would hold a stem that had nothing to do with it."""
-        without = self.sentences.total() - self.with_slot[slot].total()
-        elsewhere = (self.words[stem] - self.by_slot[slot][stem]) / max(without, 1)
-        expected = 0.0
-        for kind, count in self.with_slot[slot].items():
-            if self.is_ubiquitous(slot, kind):
-                expected += count * elsewhere
-            else:
-                others = self.by_type[kind][stem] - self.by_both[slot, kind][stem]
-                expected += count * others / (self.sentences[kind] - count)
-        return expected
-
-
-def _name_parts(slots: set[str], counts: _Counts) -> dict[str, set[str]]:
+def _name_parts(slots: set[str], counts: WordCounts) -> dict[str, set[str]]:
     """The words in each slot's own name, also where it runs them together (`kidsallowed`)."""
     verbs = {
         stem
@@ -164,7 +101,7 @@ def _name_parts(slots: set[str], counts: _Counts) -> dict[str, set[str]]:
     return titles
 
 
-def _name(slot: str, keywords: set[str], counts: _Counts) -> str:
+def _name(slot: str, keywords: set[str], counts: WordCounts) -> str:
     """A slot's own name, unless that is no word (`kidsallowed`) and a keyword is."""
     words = re.sub(r"[\W_]+", " ", slot)
     used = sorted(
@@ -196,7 +133,7 @@ def _is_counted(slot: str, examples: Sequence[Example]) -> bool:
     return any(f"{{{slot}:plural}}" in e.pattern for e in examples if e.is_template)
 
 
-def _subjects(examples: Sequence[Example], counts: _Counts, generic: set[str]) -> dict[str, str]:
+def _subjects(examples: Sequence[Example], counts: WordCounts, generic: set[str]) -> dict[str, str]:
     """In a type whose other slots come and go, the constant slot that is usually said first."""
     first: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for signature, pattern, _ in examples:
@@ -289,7 +226,7 @@ def _learn_roles(lexicon: Lexicon, examples: Sequence[Example]) -> None:
                 lexicon.roles.setdefault(slot, set()).update(set(stems).difference(*theirs))
 
 
-def _with_polar_words(lexicon: Lexicon, examples: Sequence[Example], counts: _Counts) -> Lexicon:
+def _with_polar_words(lexicon: Lexicon, examples: Sequence[Example], counts: WordCounts) -> Lexicon:
     """Add the new keywords that these sentences use for yes/no facts, and what each one means."""
     votes: Counter[tuple[str, str]] = Counter()
     for signature, pattern, _ in examples:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act, Fact, Kind, Signature
 from nlg_trainer.language.clauses import FRAME, Clauses, MeaningError, Mention
+from nlg_trainer.language.entities import check_entities, entity_ranges
 from nlg_trainer.language.frames import MEANINGS, find_frame
 from nlg_trainer.language.lexicon import Frame, Lexicon
+from nlg_trainer.language.literals import check_literal_values, check_numbers
 from nlg_trainer.language.patterns import (
     JOIN,
     Pattern,
@@ -18,11 +20,9 @@ from nlg_trainer.language.patterns import (
     placeholder,
 )
 from nlg_trainer.language.polarity import UnsaidError
-from nlg_trainer.language.roles import check_rival_roles
+from nlg_trainer.language.roles import check_number_roles, check_rival_roles
 from nlg_trainer.language.stances import read_stances
 from nlg_trainer.language.surface import for_any_number
-
-_LONGEST_VALUE = 6  # In tokens: longer values are not looked for among a sentence's plain words.
 
 
 class Reading(NamedTuple):
@@ -61,10 +61,10 @@ def read(
     """
     text = Clauses(pattern, signature, lexicon)
     check_placeholders(pattern, signature)
-    options = _check_literal_values(text)
+    options = check_literal_values(text)
     _check_other_topics(text)
-    _check_roles(text)
-    verbatim = _check_entities(text)
+    check_number_roles(text)
+    verbatim = check_entities(text)
     mentions = []
     if frame := lexicon.frames.get(signature.type):
         if found := find_frame(text, frame):
@@ -74,7 +74,7 @@ def read(
         else:
             raise MeaningError(f"never says {MEANINGS[frame]}")
     try:
-        for facts, within in _entity_ranges(text):
+        for facts, within in entity_ranges(text):
             mentions += read_stances(text, facts, within, options)
     except UnsaidError:
         if not (template and _has_unexplained_words(text)):
@@ -83,7 +83,7 @@ def read(
     if not template:
         _check_denials(text)
         check_rival_roles(text)
-    _check_numbers(text, options)
+    check_numbers(text, options)
     _check_sweeping_words(text)
     verbatim |= frame is Frame.NEGATIVE and _outruns_frame(text, mentions)
     verbatim |= frame is not Frame.NEGATIVE and _offers_a_choice(text, mentions)
@@ -108,33 +108,6 @@ def check_placeholders(pattern: Pattern, signature: Signature) -> None:
             owed.remove(held._replace(form=""))
     if owed:
         raise MeaningError(f"never says the value of `{min(owed).slot}`")
-
-
-def _check_literal_values(text: Clauses) -> dict[str, list[int]]:
-    """Refuse values that the act lacks. Returns the positions of the options a request lists."""
-    asked = {fact.slot for fact in text.signature.facts if fact.kind is Kind.ASKED}
-    options: dict[str, list[int]] = {}
-    words, values = text.words, text.lexicon.values
-    for start in range(len(words)):
-        key = ""
-        for end in range(start, min(start + _LONGEST_VALUE, len(words))):
-            key = f"{key} {words[end]}" if key else _uninflected(words[end])
-            if not (slots := values.get(key)):
-                continue
-            if slots & asked:
-                options.setdefault(min(slots & asked), []).extend((start, end))
-            elif end > start or not _is_everyday_use(text, start, slots):
-                quoted = text.quote((start, end))
-                raise MeaningError(f"says {quoted}, a value of `{min(slots)}` that the act lacks")
-    return options
-
-
-def _check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
-    """A number that no template says is some entity's value, even if it is not a known one."""
-    for i, word in enumerate(text.words):
-        is_new = word[0].isdigit() and word not in text.lexicon.numbers and i not in text.claimed
-        if is_new and not options:
-            raise MeaningError(f"says {text.quote([i])}, a number that the act lacks")
 
 
 def _check_sweeping_words(text: Clauses) -> None:
@@ -170,18 +143,6 @@ def _outruns_frame(text: Clauses, mentions: list[Mention]) -> bool:
     return len({text.sentence(i).stop for i in starts}) > 1
 
 
-def _uninflected(word: str) -> str:
-    return next((plain for plain, form in english.ADVERBS.items() if form == word), word)
-
-
-def _is_everyday_use(text: Clauses, i: int, slots: set[str]) -> bool:
-    """“Good for lunch” does not speak of the battery rating “good”; “a good battery” does."""
-    word, lexicon = text.words[i], text.lexicon
-    if word in english.PRAISE or not english.is_content(word):
-        return not any(lexicon.is_keyword(text.word(i + 1), slot) for slot in slots)
-    return any(lexicon.is_keyword(word, slot) for slot in text.signature.slots)
-
-
 def _check_other_topics(text: Clauses) -> None:
     stated = [fact.slot for fact in text.signature.facts if fact.kind is not Kind.TEXT]
     for slot in sorted(text.lexicon.polar - text.signature.slots):
@@ -192,77 +153,6 @@ def _check_other_topics(text: Clauses) -> None:
     says_only = ("the", "only") in pairwise(text.words)
     if says_only and not is_only and Frame.ONLY in text.lexicon.frames.values():
         raise MeaningError(f"says {MEANINGS[Frame.ONLY]}, which the act does not")
-
-
-def _check_roles(text: Clauses) -> None:
-    """Refuse “X is 4154402828” and “the address is 4154402828”."""
-    lexicon = text.lexicon
-    for i, held in enumerate(text.held):
-        if not held or held.slot not in lexicon.numeric or not text.values[i]:
-            continue
-        around = [text.words[k] for k in text.stretch(i) if not text.held[k]]
-        if text.word(i - 1) not in ("is", "'s", "it's") or _is_named(around, held.slot, lexicon):
-            continue
-        for slot in lexicon.numeric - {held.slot, text.subject}:
-            titles = [k for k in text.keywords(slot, text.stretch(i)) if k < i]
-            is_first = not any(text.values[k] for k in text.clause(i) if k < i)
-            if titles and is_first and (i - 2 in titles or {slot, held.slot} & lexicon.codes):
-                raise MeaningError(f"gives the value of `{held.slot}` as the {slot}")
-        is_explained = any(map(english.is_content, around)) or _is_named(
-            text.words, held.slot, lexicon
-        )
-        if held.slot in lexicon.codes and not is_explained:
-            raise MeaningError(f"never says what the value of `{held.slot}` is")
-
-
-def _is_named(words: list[str], slot: str, lexicon: Lexicon) -> bool:
-    return any(lexicon.is_strong_cue(word, slot) for word in words)
-
-
-def _check_entities(text: Clauses) -> bool:
-    """Each value stays with its own entity. Returns whether the order is an unusual one."""
-    head, entities = text.signature.head, text.signature.entities
-    if not head:
-        return False
-    owners: dict[str, list[int]] = {}  # For each slot, the entity of each of its values.
-    for number, facts in enumerate(entities, 1):
-        for fact in facts:
-            if fact.kind is Kind.TEXT:
-                owners.setdefault(fact.slot, []).append(number)
-    said = [(i, h.slot, owners[h.slot][h.number - 1]) for i, h in enumerate(text.held) if h]
-    heads = [(i, owner) for i, slot, owner in said if slot == head]
-    others = [(i, slot, owner) for i, slot, owner in said if slot != head]
-    if all(i > heads[-1][0] for i, _, _ in others) and all(
-        [owner for _, s, owner in others if s == slot] == [owner for _, owner in heads]
-        for _, slot, _ in others
-    ):
-        return bool(others)
-    looks_ahead = False
-    for i, slot, owner in others:
-        earlier = [entity for k, entity in heads if k < i]
-        later = [entity for k, entity in heads if k > i and (not earlier or _modifies(text, i, k))]
-        if (later[:1] or earlier[-1:]) != [owner]:
-            raise MeaningError(f"gives a value of `{slot}` to the wrong `{head}`")
-        looks_ahead |= bool(later)
-    return looks_ahead
-
-
-def _modifies(text: Clauses, value: int, head: int) -> bool:
-    """As in “the {weight} {name}”, or “and {price} at {name}”."""
-    if head in text.clause(value) and text.word(head - 1) in ("at", "for"):
-        return not any(text.held[i] and not text.values[i] for i in text.clause(value) if i < value)
-    return all(text.held[i] or english.is_content(text.words[i]) for i in range(value, head))
-
-
-def _entity_ranges(text: Clauses) -> list[tuple[tuple[Fact, ...], range]]:
-    """The part of the sentence that speaks of each entity."""
-    entities = text.signature.entities
-    heads = [(i, h) for i, h in enumerate(text.held) if h and h.slot == text.signature.head]
-    if not heads:
-        return [(entities[0], range(len(text.words)))]
-    starts = [0] + [max(text.clause(i).start, k + 1) for (k, _), (i, _) in pairwise(heads)]
-    ranges = [range(a, b) for a, b in pairwise([*starts, len(text.words)])]
-    return [(entities[h.number - 1], r) for (_, h), r in zip(heads, ranges, strict=True)]
 
 
 def _is_new_refusal(text: Clauses) -> bool:

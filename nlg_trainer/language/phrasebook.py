@@ -14,13 +14,14 @@ from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act, Kind, Signature, parse_act
 from nlg_trainer.language.clauses import MeaningError
 from nlg_trainer.language.composing import Composer
-from nlg_trainer.language.learning import Example, Words, learn_lexicon
+from nlg_trainer.language.learning import Words, learn_lexicon
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.meaning import pattern_of, read
 from nlg_trainer.language.patterns import Pattern, delexicalise
 from nlg_trainer.language.phrases import Phrases, cut, joined, plain_words, whole
 from nlg_trainer.language.slips import has_slip
 from nlg_trainer.language.surface import is_question
+from nlg_trainer.language.word_counts import Example
 
 # An update looks at so many sentences of each origin, so that its time does not grow with the
 # project.

@@ -1,4 +1,4 @@
-"""Tells apart slots that take the same kind of value, as origin and destination do."""
+"""Each value stays in its role: a phone number is no address, and an origin no destination."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from itertools import combinations
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind
 from nlg_trainer.language.clauses import Clauses, MeaningError
+from nlg_trainer.language.lexicon import Lexicon
 
 DIRECTIONS = frozenset("from to into toward near in until till after before via".split())
 _VALUES_COMPARED = 300
@@ -66,6 +67,31 @@ def check_rival_roles(text: Clauses) -> None:
             if taken := directions & theirs or (content <= theirs and content):
                 word = text.quote([stems[min(taken)]])
                 raise MeaningError(f"uses {word} for `{slot}`, but that goes with `{rival}`")
+
+
+def check_number_roles(text: Clauses) -> None:
+    """Refuse “X is 4154402828” and “the address is 4154402828”."""
+    lexicon = text.lexicon
+    for i, held in enumerate(text.held):
+        if not held or held.slot not in lexicon.numeric or not text.values[i]:
+            continue
+        around = [text.words[k] for k in text.stretch(i) if not text.held[k]]
+        if text.word(i - 1) not in ("is", "'s", "it's") or _is_named(around, held.slot, lexicon):
+            continue
+        for slot in lexicon.numeric - {held.slot, text.subject}:
+            titles = [k for k in text.keywords(slot, text.stretch(i)) if k < i]
+            is_first = not any(text.values[k] for k in text.clause(i) if k < i)
+            if titles and is_first and (i - 2 in titles or {slot, held.slot} & lexicon.codes):
+                raise MeaningError(f"gives the value of `{held.slot}` as the {slot}")
+        is_explained = any(map(english.is_content, around)) or _is_named(
+            text.words, held.slot, lexicon
+        )
+        if held.slot in lexicon.codes and not is_explained:
+            raise MeaningError(f"never says what the value of `{held.slot}` is")
+
+
+def _is_named(words: list[str], slot: str, lexicon: Lexicon) -> bool:
+    return any(lexicon.is_strong_cue(word, slot) for word in words)
 
 
 def _direction(text: Clauses, before: list[int]) -> list[int]:

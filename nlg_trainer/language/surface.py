@@ -1,7 +1,6 @@
 """From a pattern and an act to the ordinary text that people read."""
 
 from itertools import pairwise
-from typing import NamedTuple
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act
@@ -13,20 +12,7 @@ _SINGULAR_VERBS = {one: many for many, one in _PLURAL_VERBS.items()}
 _SUBJECTS = frozenset("i you we it they there that this".split())
 
 
-class Span(NamedTuple):
-    """Where an utterance says a slot's value."""
-
-    start: int
-    end: int
-    slot: str
-
-
-class Realised(NamedTuple):
-    text: str
-    spans: tuple[Span, ...] = ()
-
-
-def realise(pattern: Pattern, act: Act) -> Realised | None:
+def realise(pattern: Pattern, act: Act) -> str | None:
     """Fill in the act's values, or return None where that would invent a word ("priceyly"),
     or run two numbers together.
     """
@@ -37,11 +23,10 @@ def realise(pattern: Pattern, act: Act) -> Realised | None:
     words = [_inflected(token, act) for token in tokens]
     if "" in words or any(a[-1].isdigit() and b[0].isdigit() for a, b in pairwise(words)):
         return None
-    text, spans = "", []
+    text = ""
     for i, (token, word) in enumerate(zip(tokens, words, strict=True)):
         if token == JOIN:
             continue
-        held = placeholder(token)
         if token == "the" and words[i + 1 : i + 2] and words[i + 1].lower().startswith("the "):
             continue  # "the The Opal"
         if token in ("a", "an") and i + 1 < len(words) and words[i + 1][0].isalnum():
@@ -53,11 +38,9 @@ def realise(pattern: Pattern, act: Act) -> Realised | None:
             word = word[0].upper() + word[1:]
         if text and token not in CLOSERS and tokens[i - 1] != JOIN:
             text += " "
-        if held:
-            spans.append(Span(len(text), len(text) + len(word), held.slot))
         if not (token == "." and i and placeholder(tokens[i - 1]) and text[-1] in ".?!"):
             text += word
-    return Realised(text, tuple(spans))
+    return text
 
 
 def for_any_number(pattern: Pattern, act: Act) -> Pattern:

@@ -91,17 +91,15 @@ class Lesson:
             utterance = self._prompt(parse_act(self.prompt.act)).utterance
             self.show(replace(self.prompt, utterance=utterance, version=self.version), self.draft)
 
-    def echo(self) -> tuple[Act, str] | None:
-        """The latest phrasing that has been learned, as the generator now says it of something
-        else.
-        """
+    def echo(self) -> tuple[str, Act]:
+        """How the generator now says the latest phrasing's act, with other values."""
         for entry in self.generator.book.entries[:-10:-1]:
             taught = {parse_act(sentence.act) for sentence in self.project.sentences([entry.id])}
             acts = (parse_act(text) for text in self.project.acts_with(str(entry.signature), 20))
             other = next((act for act in acts if act not in taught), None)
             if other and entry.origin is Origin.TAUGHT and (said := self._prompt(other).utterance):
-                return other, said
-        return None
+                return said, other
+        return "", Act("")
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
         with self.project.transaction():
@@ -127,6 +125,7 @@ class Lesson:
     def accept(self, seconds: float = 0.0, text: str | None = None) -> Turn:
         """Approve the utterance, or another candidate, as it is."""
         prompt = self.ask()
+        self._require_no_draft()
         return self._commit(
             prompt, Answer.ACCEPTED, replace(self.draft, text=text or prompt.utterance), seconds
         )

@@ -54,7 +54,10 @@ class BackgroundTrainer:
     def __init__(self, path: Path, report: Callable[[Status | Published | Scored], None]) -> None:
         self._path, self._report = path, report
         self._changed = threading.Condition()
-        self._wants_update = self._wants_reload = self._is_paused = self._is_stopping = False
+        self._wants_reload = True
+        self._wants_update = self._is_paused = self._is_stopping = False
+        self._generator: Generator | None = None
+        self._prepared: Sequence[Signature] = ()
         self._upcoming: Sequence[Signature] = ()
         self._status = Status(Activity.IDLE)
         self._thread = threading.Thread(target=self._run, name="trainer", daemon=True)
@@ -88,10 +91,7 @@ class BackgroundTrainer:
             self._changed.notify_all()
 
     def _run(self) -> None:
-        self._generator: Generator | None = None
-        self._prepared: Sequence[Signature] = ()
         with Project(self._path, writable=True) as project:
-            self._wants_reload = True
             while not self._is_stopping:
                 try:
                     self._work(project)
@@ -135,7 +135,7 @@ class BackgroundTrainer:
             log.warning("The saved model was damaged. It is being rebuilt from your sentences.")
             published = publish_templates(project)
         self._swap_in(published)
-        self._wants_update |= not published.version.trained
+        self._wants_update = True  # It does nothing if there is nothing new.
         back_up(self._path)
         if not published.version.scores:
             self._score(project, published)

@@ -61,13 +61,17 @@ def update(project: Project, current: Generator, device: Device = Device.AUTO) -
     parent = _base_model(*project.versions.read(base.id))
     is_far = project.coverage().total() - base.phrasings > max(RETRAIN_AFTER, base.phrasings // 4)
     return (
-        yield from _fit(project, current.book, recipe, parent, None if is_far else base, device)
+        yield from _fit(
+            project, current.book, recipe, parent, None if is_far or not parent else base, device
+        )
     )
 
 
 @lru_cache(maxsize=1)
 def _base_model(language: bytes, weights: bytes | None) -> Model | None:
-    return storage.unpack(language, weights)[1]
+    with suppress(storage.DamagedModelError):
+        return storage.unpack(language, weights)[1]
+    return None
 
 
 def _fit(

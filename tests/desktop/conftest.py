@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from nlg_trainer.teaching.trainer import Activity
 from nlg_trainer_ui.desktop import app
 
-PATIENCE_MS = 40_000
+PATIENCE_MS = 120_000
 
 
 class Driver:

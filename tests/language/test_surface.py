@@ -9,8 +9,7 @@ from nlg_trainer.language.surface import realise
 
 
 def resay(sentence, act, other):
-    said = realise(pattern_of(sentence, parse_act(act)), parse_act(other))
-    return said and said.text
+    return realise(pattern_of(sentence, parse_act(act)), parse_act(other))
 
 
 @pytest.mark.parametrize(
@@ -111,4 +110,4 @@ values = st.from_regex(r"[A-Z][a-zé]{2,6}([ '&,-]{1,2}[A-Z0-9][a-z]{1,4})?", fu
 def test_delexicalising_then_realising_is_the_identity(value, before, after):
     act = Act("inform", (Slot.of("name", value),))
     sentence = " ".join(["Now", *before, value, *after, "here."])
-    assert realise(delexicalise(sentence, act), act).text.lower() == sentence.lower()
+    assert realise(delexicalise(sentence, act), act).lower() == sentence.lower()

@@ -35,6 +35,10 @@ class Command(Enum):
     def __init__(self, menu: str, label: str, keys: str) -> None:
         self.menu, self.label, self.keys = menu, label, keys
 
+    def caption(self, text: str) -> str:
+        """For a button that shows its key."""
+        return f"{text}   {self.hint}"
+
     @property
     def hint(self) -> str:
         """The keys as this system writes them."""

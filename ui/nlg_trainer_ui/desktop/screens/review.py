@@ -81,7 +81,7 @@ class ReviewScreen(QWidget):
         self._tables = QStackedWidget()
         self._tables.addWidget(self.table)
         self._tables.addWidget(self.coverage)
-        self._undo = button(f"Undo   {Command.UNDO.hint}", self.undo)
+        self._undo = button(Command.UNDO.caption("Undo"), self.undo)
         top = row(
             self.search,
             self.view,

@@ -1,0 +1,162 @@
+"""Where the designer answers: the request, the text field and the recording controls."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from nlg_trainer.language.acts import parse_act
+from nlg_trainer.preferences import TalkMode
+from nlg_trainer.project.records import Draft, Prompt, Request
+from nlg_trainer.speech.transcript import Mark, Transcript
+from nlg_trainer.teaching.reasons import reason
+from nlg_trainer_ui.desktop.dictation import Dictation, State
+from nlg_trainer_ui.desktop.shortcuts import Command
+from nlg_trainer_ui.desktop.widgets.acts import readable
+from nlg_trainer_ui.desktop.widgets.answer_field import AnswerField
+from nlg_trainer_ui.desktop.widgets.parts import (
+    button,
+    column,
+    label,
+    lay_out,
+    named,
+    row,
+    set_role,
+)
+
+_TITLES = {
+    Request.DICTATE: "Say it your way",
+    Request.TYPE: "Type it your way",
+    Request.SKIP: "Nothing to ask here",
+    None: "Say or type it your way",
+}
+_TALK_HINTS = {
+    TalkMode.TOGGLE: "Press Space, speak, then press Space again. Or just type.",
+    TalkMode.HOLD: "Hold Space while you speak. Or just type.",
+    TalkMode.HANDS_FREE: "Press Space and speak; it stops when you do. Or just type.",
+}
+_BUSY = {
+    State.STARTING: "Starting the microphone…",
+    State.LISTENING: "● Listening…",
+    State.TRANSCRIBING: "Writing it down…",
+}
+_MARKS = {
+    Mark.REPAIRED: "Underlined: matched to the act.",
+    Mark.DOUBTFUL: "Wavy: I may have misheard.",
+}
+
+
+class AnswerCard(QFrame):
+    sent = Signal()
+    advised = Signal(str)
+
+    def __init__(self, dictation: Dictation) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.known_values: dict[str, list[str]] = {}
+        self._dictation, self._draft = dictation, Draft()
+        self._prompt: Prompt | None = None
+        self.title, self._reason = label(role="title"), label(role="muted", wrap=True)
+        self.field, self._hint = AnswerField(), label(role="muted", wrap=True)
+        self._meter = named(QProgressBar(textVisible=False), "Microphone level")
+        self._record = button("", self.toggle_recording)
+        self._record.setMinimumWidth(150)
+        self._play = button(Command.PLAY.caption("Play"), dictation.play)
+        self._send = button("Send   Enter", self._on_enter, "primary")
+        controls = row(
+            self._record, self._meter, self._play, self._send, grow=self._meter, spacing=12
+        )
+        lay_out(self, column(self.title, self._reason, self.field, self._hint, controls))
+        self.field.textChanged.connect(self._show_hint)
+        self.field.entered.connect(self._on_enter)
+        self.field.escaped.connect(dictation.cancel)
+        self.field.talk_pressed.connect(self.toggle_recording)
+        self.field.talk_released.connect(self._on_talk_released)
+        dictation.changed.connect(self.refresh)
+        dictation.level_changed.connect(self._show_level)
+        dictation.heard.connect(self._on_heard)
+        dictation.failed.connect(self.advised)
+
+    @property
+    def draft(self) -> Draft:
+        return replace(self._draft, text=self.field.text)
+
+    def show_prompt(self, prompt: Prompt, draft: Draft) -> None:
+        self._prompt, self._draft, self.field.act = prompt, draft, parse_act(prompt.act)
+        self.field.fill(draft.text)
+        self.field.setFocus()
+        self.refresh()
+
+    def toggle_recording(self) -> None:
+        self.field.setFocus()
+        if self._dictation.is_recording:
+            self._dictation.stop()
+        elif prompt := self._prompt:
+            self.advised.emit("")
+            self._dictation.start(
+                self.field.act, self.known_values, [prompt.utterance, prompt.template]
+            )
+
+    def refresh(self) -> None:
+        dictation, prompt = self._dictation, self._prompt
+        request = prompt.request if prompt else None
+        is_typed = dictation.problem and request in (Request.DICTATE, None)
+        wants_speech = request is Request.DICTATE and not is_typed
+        self.title.setText(_TITLES[Request.TYPE if is_typed else request])
+        self._reason.setText(reason(prompt) if prompt else "")
+        idle = "● Retake" if self._draft.takes else "● Record"
+        self._record.setText(Command.RECORD.caption("■ Stop" if dictation.is_recording else idle))
+        self._record.setEnabled(not dictation.problem and dictation.state is not State.TRANSCRIBING)
+        is_next = dictation.is_recording or (wants_speech and not self._draft.takes)
+        set_role(self._record, "primary" if is_next else "")
+        self._play.setVisible(dictation.take is not None)
+        invitation = "Type a sentence, then press Enter."
+        if wants_speech:
+            invitation = _TALK_HINTS[dictation.preferences.talk_mode]
+        elif request is Request.SKIP:
+            invitation = "Press Enter to move on, or teach it anyway."
+        self.field.setPlaceholderText(_BUSY.get(dictation.state, invitation))
+        self._show_hint()
+        if dictation.state is State.IDLE:  # Opening a device takes a moment; the act comes first.
+            QTimer.singleShot(0, self, lambda: dictation.arm(wants_speech and self.isVisible()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.field.setFocus()
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._dictation.stop()
+        self._dictation.arm(False)
+
+    def _show_level(self, level: float) -> None:
+        self._meter.setValue(round(100 * level))
+
+    def _show_hint(self, advice: str = "") -> None:
+        busy = _BUSY.get(self._dictation.state, "") if self.field.text else ""
+        if completion := self.field.completion:
+            advice = f"Tab completes “{completion[1]}”"
+        self._hint.setText(busy or advice or self._dictation.loading or " ")
+        self._send.setEnabled(bool(self.field.text.strip()))
+
+    def _on_enter(self) -> None:
+        if self._dictation.state is State.IDLE:
+            self.sent.emit()
+        else:
+            self._dictation.stop()
+
+    def _on_talk_released(self) -> None:
+        if self._dictation.preferences.talk_mode is TalkMode.HOLD:
+            self._dictation.stop()
+
+    def _on_heard(self, transcript: Transcript, warning: str) -> None:
+        if not transcript.text:
+            self.advised.emit(f"I heard no speech. Try again, closer to the microphone. {warning}")
+            return
+        self._draft = Draft(transcript.text, transcript.text, self._draft.takes + 1)
+        self.field.fill(transcript.text, transcript.marks, undoable=bool(self.field.text))
+        missing = ", ".join(map(readable, transcript.missing))
+        advice = missing and f"I did not hear: {missing}. Add it, or record again."
+        self.advised.emit(f"{advice} {warning}".strip())
+        self.refresh()
+        keys = (_MARKS[mark] for mark in sorted({marked.mark for marked in transcript.marks}))
+        self._show_hint(" ".join(["Press Enter if this is right, or correct it.", *keys]))
