@@ -25,7 +25,9 @@ def speak(text: str, voice: str = "ljspeech", cache_folder: Path | None = None) 
     name = hashlib.sha256(f"{voice} {spelt_out(text)}".encode()).hexdigest()[:20]
     if cache_folder and (cache_folder / f"{name}.flac").exists():
         return read_audio(cache_folder / f"{name}.flac")
-    chunks = list(_voice(voice).synthesize(spelt_out(text), SynthesisConfig(volume=0.6)))
+    # What is not kept comes out the same each time, so that tests don't depend on luck.
+    steady = {} if cache_folder else {"noise_scale": 0.0, "noise_w_scale": 0.0, "length_scale": 1.1}
+    chunks = list(_voice(voice).synthesize(spelt_out(text), SynthesisConfig(volume=0.6, **steady)))
     pause = np.zeros(chunks[0].sample_rate // 4, np.float32)
     audio = np.concatenate(
         [part for chunk in chunks for part in (pause, chunk.audio_float_array)] + [pause]

@@ -122,6 +122,10 @@ class Generator:
         if self.model and not self.model.recipe.truthful:
             choices = self._true(act.signature, self.prepare([act.signature])[act.signature])
         found = list(islice(self._said(act, choices, self.rejected), top))
+        if not found and any(signature == str(act.signature) for signature, _ in self.rejected):
+            raise UserError(
+                f"Every wording for {act.signature} has been rejected. Teach a new one."
+            )
         if not found:
             raise self.book.cannot_say(act)
         return found

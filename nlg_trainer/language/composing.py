@@ -1,5 +1,6 @@
 """Composes a sentence for a signature that has none, from the sentences of other acts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -177,6 +178,7 @@ def _about_it(words: tuple[str, ...], subject: str) -> tuple[str, ...]:
     """Drop a clause's subject, or else turn it into a pronoun."""
     text = " ".join("it" if (p := placeholder(w)) and p.slot == subject else w for w in words)
     text = f" {text} ".replace(" the it ", " it ").replace(" it 's ", " its ")
+    text = re.sub(" (?:at|in) it ", " there ", text)
     words = tuple(text.replace(" it's ", " it is ").split())
     return words[1:] if words[0] == "it" and len(words) > 1 else words
 

@@ -13,7 +13,8 @@ from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dictation import State
 
 DOGS = "inform(name='Otter Bend';dogs=yes)"
-SPOKEN = "Good news, dogs are welcome at Otter Bend."
+PRICE = "inform(name='Otter Bend';price=£21)"
+SPOKEN = "Good news, you only pay £21 at Otter Bend."
 
 
 def play(driver, microphone, text):
@@ -33,12 +34,12 @@ def test_the_loop_from_a_spoken_phrasing_to_a_restart(microphone, driver):
         lambda: len(chart.series.get("held out", ())) == 2
     )  # The templates, and the first model.
 
-    driver.teach.pick_up(DOGS)
+    driver.teach.pick_up(PRICE)
     driver.press("Space")
     play(driver, microphone, SPOKEN)
     driver.press("Space")
     driver.wait(lambda: driver.teach.field.text)
-    assert "dogs are welcome at Otter Bend" in driver.teach.field.text
+    assert "only pay £21 at Otter Bend" in driver.teach.field.text
     driver.press("Return")
     driver.answer(
         "inform(name='Otter Bend';area=Ellerdene)", "Otter Bend is tucked away in Ellerdene."
@@ -47,8 +48,8 @@ def test_the_loop_from_a_spoken_phrasing_to_a_restart(microphone, driver):
     image = chart.plot.grab().toImage()
     pixels = {image.pixel(x, y) for x in range(image.width()) for y in range(image.height())}
     assert QColor(theme.colours().series[0]).rgb() in pixels
-    driver.teach.pick_up("inform(name='Pippin Acre';dogs=yes)")
-    assert "dogs are welcome at Pippin Acre" in driver.teach.utterance.sentence
+    driver.teach.pick_up("inform(name='Pippin Acre';price=£19)")
+    assert "only pay £19 at Pippin Acre" in driver.teach.utterance.sentence
     driver.type("Half a sent")
     turns, series = driver.session.lesson.turns, chart.series
     assert [t.answer for t in turns if t.sentence] == [Answer.DICTATED, Answer.TYPED]
@@ -70,7 +71,7 @@ def test_the_loop_from_a_spoken_phrasing_to_a_restart(microphone, driver):
 def test_the_other_ways_to_talk_and_correcting_a_transcript(microphone, driver, demo, mode):
     Preferences(talk_mode=mode, keep_recordings=mode is TalkMode.HOLD).save()
     driver.start(demo)
-    driver.teach.pick_up(DOGS)
+    driver.teach.pick_up(PRICE)
     driver.qtbot.keyPress(driver.teach.field, Qt.Key.Key_Space)
     if mode is TalkMode.HANDS_FREE:
         driver.qtbot.keyRelease(driver.teach.field, Qt.Key.Key_Space)
@@ -90,7 +91,7 @@ def test_the_other_ways_to_talk_and_correcting_a_transcript(microphone, driver, 
 
 def test_unplugging_mid_take_is_explained_and_typing_goes_on(microphone, driver, demo):
     driver.start(demo)
-    driver.teach.pick_up(DOGS)
+    driver.teach.pick_up(PRICE)
     driver.press("Space")
     play(driver, microphone, SPOKEN)
     microphone.unplug()

@@ -92,18 +92,18 @@ def test_any_act_gives_true_utterances_or_a_clear_error(taught, kind, values, fa
         assert (
             all(text.count(value) == 1 for value in ["Quill", *values.values()]) and "{" not in text
         )
-        clauses = re.split(r"[,.!;:]| and | but | that | which | where ", text.lower())
-        for slot in ("dogs", "campfires", "showers"):
-            about = [
-                clause
-                for clause in clauses
-                if re.search(rf"{slot[:-1]}|{'fire' * (slot == 'campfires') or '$^'}", clause)
-                and clause
-            ]
-            assert bool(about) == (slot in facts), text
-            assert all(
-                bool(re.search(r"\bno|n't|-free|at home|without", c)) != facts[slot] for c in about
-            ), text
+        # Each topic's words run from the topic before it to a verb just after it.
+        said = re.finditer(
+            r"(.*?)\b(dog|campfire|shower|fire)s?\b( aren't| are not|[^,.]{0,9} at home)?",
+            text.lower(),
+        )
+        stances = {
+            m[2]: not (m[3] or re.search(r"(\bno|\bnot|n't|without)( \w+){0,4} $", m[1]))
+            for m in said
+        }
+        assert {
+            ("campfire" if t == "fire" else t) + "s": yes for t, yes in stances.items()
+        } == facts, text
 
 
 def test_an_act_says_the_same_alone_as_in_a_batch(taught):

@@ -97,12 +97,12 @@ def test_no_act_comes_up_twice_while_others_wait(lesson):
 
 
 def test_a_rejected_sentence_is_never_generated_again(lesson):
-    act = parse_act(lesson.pick_up(ACT).act)
+    act = parse_act(lesson.pick_up("inform(name='Otter Bend';dogs=no;price=£9)").act)
     Review(lesson.project).reject(rejection(act, lesson.generator.utterances(act)[0].pattern))
     rejected = lesson.prompt.utterance
     lesson.say_again()
     assert lesson.prompt.utterance != rejected
-    later = Generator.load(lesson.project.path).generate("inform(name=Fig;dogs=yes)", 20)
+    later = Generator.load(lesson.project.path).generate("inform(name=Fig;dogs=no;price=£9)", 20)
     assert rejected.replace("Otter Bend", "Fig") not in later
 
 
