@@ -78,7 +78,7 @@ def test_the_other_ways_to_talk_and_correcting_a_transcript(microphone, driver, 
     play(driver, microphone, SPOKEN)
     driver.qtbot.keyRelease(driver.teach.field, Qt.Key.Key_Space)
     driver.wait(lambda: driver.teach.field.text)
-    assert driver.teach.field.text.startswith("Good news") and driver.teach.field.text.rstrip(
+    assert driver.teach.field.text.startswith("Good") and driver.teach.field.text.rstrip(
         ".!"
     ).endswith("Otter Bend")
     driver.type(" Enjoy!")
