@@ -76,7 +76,8 @@ def faults(
 
 def _stances(text: str, topic: str) -> list[str]:
     stances = []
-    for sentence in re.split(r"[.?!] ", text):
+    text = text.replace("may or may not", "whether").replace(" with an ", " , has an ")
+    for sentence in re.split(r"[.?!] ", text.replace(" access does", " access , does")):
         clauses = re.split(_BREAK, sentence)
         for i, clause in enumerate(clauses):
             if not (mention := re.search(rf"\b(?:{topic})\b", clause)):

@@ -18,6 +18,7 @@ from nlg_trainer.language.patterns import Pattern
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrases, joined
 from nlg_trainer.language.stock import courtesies_like
+from nlg_trainer.language.style import is_clumsy
 from nlg_trainer.language.surface import realise
 from nlg_trainer.language.universals import in_the_acts_order
 from nlg_trainer.project.project import Project
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 FRESH_PHRASINGS = 10  # The designer expects to hear the latest so many again at once.
 MAX_TOP = 100
 _CACHED_SIGNATURES = 5000
+_LEADING = 5  # The first utterance is the most graceful of so many.
 _VARIED_AMONG = 30
 
 Rejection = tuple[str, str]
@@ -182,9 +184,18 @@ class Generator:
         familiar = chain(
             self._true(signature, (c for c in ranked if c.is_familiar)), self._fallbacks(signature)
         )
-        yield from islice(familiar, 1)
+        leading = list(islice(self._true(signature, ranked), _LEADING))
+        is_own = leading and any(
+            e.pattern == leading[0][0] and e.origin is Origin.TAUGHT
+            for e in self.book.sentences_for(signature)
+        )
+        graceful = (
+            c for c in leading if c[1] and c[1].is_familiar and (is_own or not is_clumsy(c[0]))
+        )
+        best = next(familiar, None)
+        yield from filter(None, [next(graceful, best)])
         yield from () if polished else self._true(signature, ranked)
-        yield from familiar
+        yield from filter(None, chain([best], familiar))
 
     def _true(self, signature: Signature, ranked: Iterable[Ranked]) -> Iterator[_Choice]:
         checked = self._patterns.setdefault(signature, {})

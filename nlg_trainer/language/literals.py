@@ -27,10 +27,13 @@ def check_literal_values(text: Clauses) -> dict[str, list[int]]:
 
 
 def check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
-    """A number that no template says is some entity's value, even if it is not a known one."""
+    """A number is some entity's value, even if not a known one, unless templates say it as it is."""
+    absent = text.lexicon.numeric - text.signature.slots
     for i, word in enumerate(text.words):
-        is_new = word[0].isdigit() and word not in text.lexicon.numbers and i not in text.claimed
-        if is_new and not options:
+        if not word[0].isdigit() or i in text.claimed or options:
+            continue
+        before = range(text.stretch(i).start, i)  # "Their address is 27 …"
+        if word not in text.lexicon.numbers or any(text.keywords(slot, before) for slot in absent):
             raise MeaningError(f"says {text.quote([i])}, a number that the act lacks")
 
 

@@ -134,6 +134,11 @@ def test_false_sentences_are_flagged_with_their_reason(book, act, text, reason):
     assert reason in book.flag(Sentence(act, text))
 
 
+def test_a_template_that_holds_some_entitys_address_is_flagged(book):
+    text = "Pip is in Soho, and its address is 9 Oak Lane."
+    assert "number" in book.flag(Sentence("inform(name=Pip;area=Soho)", text, Origin.TEMPLATE))
+
+
 def test_a_taught_word_becomes_a_keyword():
     stray = Sentence("inform(name=Fig;area=Bow)", "Fig is in Bow and loves pets.")
     assert phrasebook().flag(stray) is None
