@@ -27,7 +27,7 @@ def check_literal_values(text: Clauses) -> dict[str, list[int]]:
 
 
 def check_numbers(text: Clauses, options: dict[str, list[int]]) -> None:
-    """A number is some entity's value, even if not a known one, unless templates say it as it is."""
+    """A number is some entity's value, even an unknown one, unless templates say it too."""
     absent = text.lexicon.numeric - text.signature.slots
     for i, word in enumerate(text.words):
         if not word[0].isdigit() or i in text.claimed or options:
