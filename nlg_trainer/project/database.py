@@ -70,7 +70,9 @@ def connect(path: Path, *, writable: bool, create: bool = False) -> sqlite3.Conn
     if not create and not path.is_file():
         raise UserError(f"There is no project at {path}. Check the name, or make one with `new`.")
     with explained(path):
-        mode = "rwc" if create else "rw" if writable else "ro"
+        # A reader too asks for "rw", as only that can roll back the journal of a killed writer.
+        # SQLite opens a write-protected file all the same.
+        mode = "rwc" if create else "rw"
         uri = f"{path.resolve().as_uri()}?mode={mode}"
         connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=10)
         try:

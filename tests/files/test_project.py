@@ -127,3 +127,16 @@ def test_old_versions_are_thinned_but_the_first_model_can_be_restored(lesson):
 def test_killing_the_process_loses_nothing():
     report = kills.in_a_fresh_process(12)
     assert report["kills"] == 12 and report["phrasings confirmed"] > 0 and report["faults"] == []
+
+
+def test_a_reader_opens_a_project_whose_writer_died_in_mid_write(tmp_path):
+    source, left = tmp_path / "source.nlg", tmp_path / "left.nlg"
+    with Project(source, create=True) as project:
+        project.set("colour", "red")
+        project.query("PRAGMA cache_size = 1")  # So that the change spills into the file.
+        with project.transaction():
+            project.set("colour", "blue" * 100_000)
+            for suffix in ("", "-journal"):
+                shutil.copy(f"{source}{suffix}", f"{left}{suffix}")
+    with Project(left) as project:
+        assert project.get("colour", str, "") == "red"
