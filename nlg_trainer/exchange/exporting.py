@@ -65,7 +65,7 @@ def lines(project: Project, generator: Generator, variants: int = 3) -> list[Lin
     ]
     acts = [act for act, _ in project.signatures()] if variants else []
     known = {(str(parse_act(line.act)), line.text) for line in found}
-    for act, texts in said(generator, acts, max(variants, 1), variety=0.3, polished=True):
+    for act, texts in said(generator, acts, max(variants, 1), variety=0.3):
         found += [
             Line(str(act), text, GENERATED) for text in texts if (str(act), text) not in known
         ]

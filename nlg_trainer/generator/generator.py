@@ -4,7 +4,7 @@ import math
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,8 +17,7 @@ from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.language.patterns import Pattern
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrases, joined
-from nlg_trainer.language.stock import courtesies_like
-from nlg_trainer.language.style import is_clumsy
+from nlg_trainer.language.stock import paraphrases
 from nlg_trainer.language.surface import realise
 from nlg_trainer.language.universals import in_the_acts_order
 from nlg_trainer.project.project import Project
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
 FRESH_PHRASINGS = 10  # The designer expects to hear the latest so many again at once.
 MAX_TOP = 100
 _CACHED_SIGNATURES = 5000
-_LEADING = 5  # The first utterance is the most graceful of so many.
+_MENDED = 4  # Candidates that are joined anew, where too few are plain as they stand.
 _VARIED_AMONG = 30
 
 Rejection = tuple[str, str]
@@ -98,7 +97,7 @@ class Generator:
         """One utterance. With `variety`, one of the best few, and not the last one given."""
         act = parse_act(act) if isinstance(act, str) else act
         choices = self.utterances(
-            act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety, polished=True
+            act, 1 + math.ceil(4 * variety) if 0 <= variety <= 1 else 1, variety
         )
         chosen = random.choice(
             [c for c in choices if c.pattern != self._last.get(act.signature)] or choices
@@ -113,16 +112,11 @@ class Generator:
         parsed = [parse_act(act) if isinstance(act, str) else act for act in acts]
         return [self.generate(act, top, variety) for act in self.prepared(parsed)]
 
-    def utterances(
-        self, act: Act, top: int = 1, variety: float = 0.0, *, polished: bool = False
-    ) -> list[Utterance]:
-        """With `polished`, only those built wholly like the project's own sentences."""
+    def utterances(self, act: Act, top: int = 1, variety: float = 0.0) -> list[Utterance]:
         if not (1 <= top <= MAX_TOP and 0 <= variety <= 1):
             raise UserError(f"`top` goes from 1 to {MAX_TOP}, and `variety` from 0 to 1.")
         self.book.require_known(act)
-        choices = self._candidates(act.signature, variety, polished=polished or top == 1)
-        if self.model and not self.model.recipe.truthful:
-            choices = self._true(act.signature, self.prepare([act.signature])[act.signature])
+        choices = self._candidates(act.signature, variety)
         found = list(islice(self._said(act, choices, self.rejected), top))
         if not found and any(signature == str(act.signature) for signature, _ in self.rejected):
             raise UserError(
@@ -173,53 +167,45 @@ class Generator:
             return front + others
         return sorted(front + others[:2], key=lambda candidate: -candidate.score) + others[2:]
 
-    def _candidates(
-        self, signature: Signature, variety: float, *, polished: bool
-    ) -> Iterator[_Choice]:
-        """True patterns, best first; then the project's own sentences."""
+    def _candidates(self, signature: Signature, variety: float) -> Iterator[_Choice]:
+        """Patterns that are true and plain, best first; then the project's sentences as they are."""
         ranked = self.prepare([signature])[signature]
+        if self.model and not self.model.recipe.truthful:
+            yield from ((joined(candidate.phrases), candidate) for candidate in ranked)
+            return
         if variety and ranked:
             ranked = diversified(ranked[:_VARIED_AMONG], variety)
-        # The first utterance is the one that a bot says, so it takes no chances with its grammar.
-        familiar = chain(
-            self._true(signature, (c for c in ranked if c.is_familiar)), self._fallbacks(signature)
-        )
-        leading = list(islice(self._true(signature, ranked), _LEADING))
-        is_own = leading and any(
-            e.pattern == leading[0][0] and e.origin is Origin.TAUGHT
-            for e in self.book.sentences_for(signature)
-        )
-        graceful = (
-            c for c in leading if c[1] and c[1].is_familiar and (is_own or not is_clumsy(c[0]))
-        )
-        best = next(familiar, None)
-        yield from filter(None, [next(graceful, best)])
-        yield from () if polished else self._true(signature, ranked)
-        yield from filter(None, chain([best], familiar))
-
-    def _true(self, signature: Signature, ranked: Iterable[Ranked]) -> Iterator[_Choice]:
         checked = self._patterns.setdefault(signature, {})
         for candidate in ranked:
             if candidate.phrases not in checked:
-                checked[candidate.phrases] = self._true_pattern(candidate, signature)
+                checked[candidate.phrases] = self._checked(candidate.phrases, signature)
             if pattern := checked[candidate.phrases]:
                 yield pattern, candidate
+        true = (c for c in ranked if self.book.is_true(c.phrases, signature))
+        for candidate in islice(true, _MENDED):
+            yield from (
+                (joined(p), candidate) for p in self.book.mended(candidate.phrases, signature)
+            )
+        yield from ((pattern, None) for pattern in self._fallbacks(signature))
 
-    def _true_pattern(self, candidate: Ranked, signature: Signature) -> Pattern | None:
-        if self.model and not self.model.recipe.truthful:
-            return joined(candidate.phrases)
+    def _checked(self, phrases: Phrases, signature: Signature) -> Pattern | None:
         for entry in self.book.sentences_for(signature):
-            if entry.phrases == candidate.phrases:
-                return entry.pattern
-        return (
-            joined(candidate.phrases) if self.book.accepts(candidate.phrases, signature) else None
-        )
+            if entry.phrases == phrases:
+                is_fit = entry.origin is Origin.TAUGHT or self.book.grammar.accepts(
+                    phrases, signature
+                )
+                return entry.pattern if is_fit else None
+        return joined(phrases) if self.book.accepts(phrases, signature) else None
 
-    def _fallbacks(self, signature: Signature) -> Iterator[_Choice]:
+    def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
         entries = self.book.sentences_for(signature)
-        own = (e.pattern for e in reversed(entries) if e.origin is not Origin.TEMPLATE)
-        courtesies = (like for e in entries for like in courtesies_like(e.pattern))
-        return ((p, None) for p in chain(own, self.book.templates_for(signature), courtesies))
+        yield from (e.pattern for e in reversed(entries) if e.origin is Origin.TAUGHT)
+        yield from self.book.templates_for(signature)
+        if self.model:
+            composed = self.book.composed_from(tuple(Origin), signature)
+            yield from (joined(p) for p in composed if self.book.grammar.accepts(p, signature))
+        yield from (like for e in entries for like in paraphrases(e.pattern))
+        yield from (e.pattern for e in reversed(entries) if e.origin is Origin.CORPUS)
 
     def _said(
         self, act: Act, choices: Iterable[_Choice], rejected: frozenset[Rejection]

@@ -109,6 +109,10 @@ def _templates(book: Phrasebook, wanted: Sequence[Signature], rng: random.Random
             for p in phrases
         }
         pairs = list(dict.fromkeys([*uses.values(), *pairs[:MAX_TEMPLATES]]))
+    awkward = [i for i, pair in enumerate(pairs) if not book.grammar.accepts(*pair[::-1])]
+    for i in rng.sample(awkward, min(len(awkward), MAX_COMPOSED)):
+        signature, phrases = pairs[i]
+        pairs[i] = signature, next(book.mended(phrases, signature), phrases)
     bare = [signature for signature in wanted if not book.sentences_for(signature)]
     for signature in rng.sample(bare, min(len(bare), MAX_COMPOSED)):
         pairs += [(signature, phrases) for phrases in book.composed(signature)]

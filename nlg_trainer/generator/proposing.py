@@ -21,9 +21,7 @@ from nlg_trainer.language.usage import Usage
 from nlg_trainer.metrics.scoring import slot_errors
 
 BEAMS, SAMPLES = 24, 24
-# Runs of three shapes that no sentence of the project has: how many a candidate may have (none
-# until there are phrasings), and what each costs it.
-MAX_NOVELTIES, NOVELTY = 3, 0.3
+NOVELTY = 0.3  # The cost of each run of three shapes that no sentence of the project has.
 PAPER_SAMPLES = 20
 OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
 ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 12, 256
@@ -92,21 +90,16 @@ class Proposer:
         unlikely = min(candidates.values(), default=0.0) - UNLIKELY
         for phrases in (*own, *samples):
             candidates.setdefault(phrases, unlikely)
-        vocabulary = self.model.vocabulary
-        novelties = {
-            p: 0 if p in own else vocabulary.order.novelties([vocabulary.index[x] for x in p])
-            for p in candidates
-        }
-        allowed = MAX_NOVELTIES if self._voice == DESIGNER_VOICE else 0
-        candidates = {p: score for p, score in candidates.items() if novelties[p] <= allowed}
         ranked = by_consensus(candidates, samples, own, self._usage) if candidates else []
         ranked = [
-            r._replace(
-                score=r.score - NOVELTY * novelties[r.phrases], is_familiar=not novelties[r.phrases]
-            )
+            r if r.phrases in own else r._replace(score=r.score - NOVELTY * self._novelties(r))
             for r in ranked
         ]
         return sorted(ranked, key=lambda candidate: -candidate.score)
+
+    def _novelties(self, candidate: Ranked) -> int:
+        vocabulary = self.model.vocabulary
+        return vocabulary.order.novelties([vocabulary.index[p] for p in candidate.phrases])
 
     @cached_property
     def _usage(self) -> Usage:

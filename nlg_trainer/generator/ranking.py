@@ -33,7 +33,6 @@ class Ranked(NamedTuple):
     phrases: Phrases
     score: float
     confidence: float  # From 0 to 1: how much of its wording the other candidates share.
-    is_familiar: bool = True  # Whether its shape is made wholly of ones that the project has.
 
 
 def paper_score(cost: float, slot_error_rate: float) -> float:

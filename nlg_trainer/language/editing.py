@@ -1,14 +1,12 @@
-"""Makes new true sentences from known ones: by leaving facts out, and by joining sentences."""
+"""Makes new true sentences from known ones by leaving facts out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import takewhile
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Fact
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, plain_words
-
-_SUBORDINATE = english.RELATIVES | {"if"}
 
 
 def without(sentence: Phrases, unwanted: Collection[Fact]) -> Phrases | None:
@@ -21,40 +19,6 @@ def without(sentence: Phrases, unwanted: Collection[Fact]) -> Phrases | None:
             return None
         sentence = shorter
     return sentence
-
-
-def coordinated(sentences: Sequence[Phrases]) -> Phrases | None:
-    """Say once what the sentences start and end with, and list the parts that differ."""
-    start = _shared(sentences)
-    while start and _is_lead_in(sentences[0][start - 1]):
-        start -= 1
-    end = _shared([sentence[start:][::-1] for sentence in sentences])
-    while end > 1 and not _is_in(sentences[0][-end], english.LINKS | english.TAGS):
-        end -= 1
-    parts = [sentence[start : len(sentence) - end] for sentence in sentences]
-    stated = [fact for part in parts for fact in facts_in(part)]
-    if not start or not all(parts) or len(stated) != len(set(stated)):
-        return None
-    if len({starts_with_verb(part) for part in parts if not _is_link(part[0])}) > 1:
-        return None
-    is_universal = any(phrase.words == ("all",) for phrase in sentences[0][:start])
-    if is_universal or any(part[0].words[0] == "'s" for part in parts):
-        return None  # "All that are A are B" is not "all are A and B".
-    parts.sort(key=lambda part: (part[0].words[0] == "if", part[0].words[0] in _SUBORDINATE))
-    first = sentences[0]
-    return first[:start] + listed(parts) + (first[-end:] if end else plain_words((".",)))
-
-
-def listed(parts: Sequence[Phrases]) -> Phrases:
-    """“A, B and C”; but “in Soho that allows dogs”."""
-    result, kind = parts[0], parts[0][0].words[0]
-    for k, part in enumerate(parts[1:], 2):
-        part = part[len(list(takewhile(_is_separator, part))) :]
-        word = part[0].words[0]
-        if word not in _SUBORDINATE or kind == word:
-            result += plain_words(("and",) if k == len(parts) else (",",))
-        result, kind = result + part, word
-    return result
 
 
 def clause_around(sentence: Phrases, i: int) -> slice:
@@ -78,10 +42,6 @@ def starts_with_verb(phrases: Phrases) -> bool:
     return english.is_content(first) and first.endswith("s") and second != "." and not is_noun
 
 
-def _shared(sentences: Sequence[Phrases]) -> int:
-    return len(list(takewhile(lambda column: len(set(column)) == 1, zip(*sentences, strict=False))))
-
-
 def _last_with(sentence: Phrases, facts: Collection[Fact]) -> int | None:
     holding = (i for i, phrase in enumerate(sentence) if any(f in facts for f in phrase.facts))
     return max(holding, default=None)
@@ -93,15 +53,6 @@ def _is_in(phrase: Phrase, words: Collection[str]) -> bool:
 
 def _is_link(phrase: Phrase) -> bool:
     return _is_in(phrase, english.LINKS)
-
-
-def _is_separator(phrase: Phrase) -> bool:
-    return _is_in(phrase, english.COORDINATORS | english.FULL_STOPS)
-
-
-def _is_lead_in(phrase: Phrase) -> bool:
-    leads = english.DETERMINERS | english.PREPOSITIONS | english.AUXILIARIES | english.HAVING
-    return _is_in(phrase, leads | {"if", "where", "and", "it's", "also"})
 
 
 def _is_noun(phrase: Phrase) -> bool:

@@ -12,14 +12,16 @@ from typing import NamedTuple
 from nlg_trainer.errors import UserError
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act, Kind, Signature, parse_act
+from nlg_trainer.language.arranging import arranged
 from nlg_trainer.language.clauses import MeaningError
 from nlg_trainer.language.composing import Composer
+from nlg_trainer.language.grammar.checker import Grammar
 from nlg_trainer.language.learning import Words, learn_lexicon
-from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.lexicon import Frame, Lexicon
 from nlg_trainer.language.meaning import pattern_of, read
+from nlg_trainer.language.parts import fixed_slots, laid_out
 from nlg_trainer.language.patterns import Pattern, delexicalise
-from nlg_trainer.language.phrases import Phrases, cut, joined, plain_words, whole
-from nlg_trainer.language.slips import has_slip
+from nlg_trainer.language.phrases import Phrase, Phrases, cut, joined, plain_words, whole
 from nlg_trainer.language.surface import is_question
 from nlg_trainer.language.word_counts import Example
 
@@ -27,7 +29,8 @@ from nlg_trainer.language.word_counts import Example
 # project.
 LEARN_FROM = 1200
 REREAD = 600
-_COMPOSED = 4  # Sentences for one signature.
+_GRAMMAR_FROM = 200  # Sentences of each act type and origin.
+_COMPOSED = 6  # Sentences for one signature.
 
 
 class Origin(StrEnum):
@@ -105,11 +108,43 @@ class Phrasebook:
 
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         """Whether a sentence made of phrases is grammatical, true, and of the act's type."""
-        subject = self.lexicon.subjects.get(signature.type)
-        if has_slip(phrases, subject, counts=subject in self.lexicon.counting):
-            return False
+        return self.grammar.accepts(phrases, signature) and self.is_true(phrases, signature)
+
+    def mended(self, phrases: Phrases, signature: Signature) -> Iterator[Phrases]:
+        """A true sentence's parts, in orders and with links that are plain."""
+        if len(signature.slots) < len(signature.facts) or Phrase(("all",)) in phrases:
+            return iter(())  # There, the order of the parts is part of the meaning.
+        layout = laid_out(phrases, fixed_slots(signature.type, self.lexicon))
+        proposals = islice(arranged(layout, signature, self.grammar), _COMPOSED)
+        return (p for p in self._true_ones(proposals, signature) if len(p) > 1)
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        """It reads a sample of each act type's sentences, and the latest phrasings."""
+        groups: defaultdict[tuple[str, Origin], list[Entry]] = defaultdict(list)
+        for entry in self.entries:
+            groups[entry.signature.type, entry.origin].append(entry)
+        sample = [own[:: 1 + len(own) // _GRAMMAR_FROM] for own in groups.values()]
+        latest = (e for e in self.entries[-REREAD:] if e.origin is Origin.TAUGHT)
+        return Grammar(_distinct(chain(latest, *sample)), self.lexicon)
+
+    def is_true(self, phrases: Phrases, signature: Signature) -> bool:
         if signature.type not in self._asking_types and any("?" in p.words for p in phrases):
             return False  # "No dogs at Pip?" states nothing.
+        if signature.type in self._only_asking_types and not is_question(joined(phrases)):
+            return False  # "You like a pub" offers nothing.
+        is_choice = len(signature.slots) == 1 < len(signature.facts)
+        if is_choice and signature.facts[-1].kind is Kind.TEXT and "or" not in joined(phrases):
+            return False
+        says_no = self.lexicon.frames.get(signature.type) in (Frame.NEGATIVE, Frame.UNKNOWN) or any(
+            fact.kind in (Kind.NO, Kind.NONE) for fact in signature.facts
+        )
+        opening = joined(phrases[:3])
+        if opening[:2] == ("yes" if says_no else "no", ","):
+            return False  # "Yes, it does not allow dogs."
+        is_glad = not says_no and signature.type not in {*self._asking_types, *self.lexicon.frames}
+        if is_glad and not english.REGRET.isdisjoint(opening):
+            return False  # "Sorry, it allows dogs."
         try:
             reading = read(joined(phrases), signature, self.lexicon)
         except MeaningError:
@@ -135,10 +170,8 @@ class Phrasebook:
 
     def composed_from(self, origins: tuple[Origin, ...], signature: Signature) -> Iterator[Phrases]:
         if origins not in self._composers:
-            sentences = {
-                (e.signature, e.phrases): None for e in self.entries if e.origin in origins
-            }
-            self._composers[origins] = Composer(sentences, self.lexicon)
+            sentences = _distinct(entry for entry in self.entries if entry.origin in origins)
+            self._composers[origins] = Composer(sentences, self.lexicon, self.grammar)
         for proposals in self._composers[origins].ways(signature):
             if found := list(islice(self._true_ones(proposals, signature), _COMPOSED)):
                 return iter(found)
@@ -204,6 +237,16 @@ class Phrasebook:
         return {kind for kind, tally in votes.items() if tally >= 0}
 
     @cached_property
+    def _only_asking_types(self) -> set[str]:
+        """The act types whose templates are all questions."""
+        templates = (e for e in self.entries if e.origin is Origin.TEMPLATE)
+        firsts = {
+            e.signature: e.pattern for e in templates if e.signature.type in self._asking_types
+        }
+        stating = {s.type for s, pattern in firsts.items() if not is_question(pattern)}
+        return {signature.type for signature in firsts if signature.facts} - stating
+
+    @cached_property
     def _is_varied(self) -> dict[str, bool]:
         slots: defaultdict[str, set[frozenset[str]]] = defaultdict(set)
         for signature in self._by_signature:
@@ -245,6 +288,10 @@ def _examples(sentences: Iterable[Sentence], known: dict[int, Entry]) -> Iterato
                 entry[2:4] if entry else _delexicalised(sentence.act, sentence.text)
             )
             yield Example(signature, pattern, sentence.origin is Origin.TEMPLATE)
+
+
+def _distinct(entries: Iterable[Entry]) -> list[tuple[Signature, Phrases]]:
+    return list({(entry.signature, entry.phrases): None for entry in entries})
 
 
 def _latest(sentences: Sequence[Sentence], limit: int) -> list[Sentence]:

@@ -1,6 +1,6 @@
 """From a pattern and an act to the ordinary text that people read."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Act
@@ -29,6 +29,8 @@ def realise(pattern: Pattern, act: Act) -> str | None:
             continue
         if token == "the" and words[i + 1 : i + 2] and words[i + 1].lower().startswith("the "):
             continue  # "the The Opal"
+        if i and placeholder(tokens[i - 1]) and text.endswith(f" {token}"):
+            continue  # "mid weight weight range"
         if token in ("a", "an") and i + 1 < len(words) and words[i + 1][0].isalnum():
             word = english.article(words[i + 1].split()[0])
         starts_sentence = not text or (
@@ -36,6 +38,8 @@ def realise(pattern: Pattern, act: Act) -> str | None:
         )
         if (starts_sentence and _takes_capital(word)) or token.split("'")[0] == "i":
             word = word[0].upper() + word[1:]
+        if token in english.TAGS and tokens[i + 1 : i + 2] == ["?"] and _is_bare_tag(tokens, i):
+            text += ","
         if text and token not in CLOSERS and tokens[i - 1] != JOIN:
             text += " "
         if not (token == "." and i and placeholder(tokens[i - 1]) and text[-1] in ".?!"):
@@ -65,6 +69,12 @@ def verb_for_plural(verb: str) -> str:
     return _SINGULAR_VERBS.get(verb) or english.singular(verb) or verb
 
 
+def verb_for_one(verb: str) -> str:
+    """`allows` for `allow`."""
+    is_plain = verb in english.GRANTING | english.HAVING and not verb.endswith(("s", "ed", "ing"))
+    return _PLURAL_VERBS.get(verb) or (f"{verb}s" if is_plain else verb)
+
+
 def _value(token: str, act: Act) -> str | None:
     held = placeholder(token)
     values = act.values(held.slot) if held else []
@@ -89,6 +99,12 @@ def _inflected(token: str, act: Act) -> str:
 def _is_abbreviation(tokens: list[str], i: int) -> bool:
     """Whether the stop before a token ends a value, or “p.m.”, rather than a sentence."""
     return bool(placeholder(tokens[i - 1])) or (i > 1 and "." in tokens[i - 2].strip("."))
+
+
+def _is_bare_tag(tokens: list[str], i: int) -> bool:
+    """As in “you want a pub right?”, but not “is that right?”."""
+    clause = takewhile(lambda token: token not in CLOSERS, reversed(tokens[:i]))
+    return len(list(clause)) > 4 and tokens[i - 1] not in ("that", "this", "it", "is")
 
 
 def _takes_capital(word: str) -> bool:

@@ -8,6 +8,7 @@ from nlg_trainer.language.acts import Fact, Signature
 from nlg_trainer.language.clauses import FRAME
 from nlg_trainer.language.editing import without
 from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.parts import fixed_slots
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrase, Phrases, facts_in
@@ -67,8 +68,7 @@ class Variations:
 
     def _optional(self, entry: Entry) -> list[int]:
         """The phrases that say one slot, which other acts of the type could do without."""
-        lexicon = self._book.lexicon
-        fixed = {lexicon.subjects.get(entry.signature.type), FRAME.slot, *lexicon.generic}
+        fixed = fixed_slots(entry.signature.type, self._book.lexicon)
         slots = [{fact.slot for fact in phrase.facts} for phrase in entry.phrases]
         is_simple = not entry.signature.head and len(entry.phrases) > 1
         return [i for i, own in enumerate(slots) if is_simple and len(own) == 1 and not own & fixed]

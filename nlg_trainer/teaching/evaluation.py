@@ -91,16 +91,11 @@ class Evaluator:
 
 
 def said(
-    generator: Generator,
-    acts: Sequence[Act],
-    top: int,
-    variety: float = 0.0,
-    *,
-    polished: bool = False,
+    generator: Generator, acts: Sequence[Act], top: int, variety: float = 0.0
 ) -> Iterator[tuple[Act, list[str]]]:
     """Each act with its utterances: none, if the project can't say it."""
     for act in generator.prepared(acts):
         texts = []
         with suppress(UserError):
-            texts = [u.text for u in generator.utterances(act, top, variety, polished=polished)]
+            texts = [u.text for u in generator.utterances(act, top, variety)]
         yield act, texts

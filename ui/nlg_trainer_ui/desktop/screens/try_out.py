@@ -152,7 +152,7 @@ class TryScreen(QWidget):
 
 
 def _wordings(generator: Generator, act: Act) -> list[str]:
-    return [said.text for said in generator.utterances(act, _TOP, _VARIETY, polished=True)]
+    return [said.text for said in generator.utterances(act, _TOP, _VARIETY)]
 
 
 def _written(slot: Slot) -> str:

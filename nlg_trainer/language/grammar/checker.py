@@ -1,0 +1,191 @@
+"""Whether a run of phrases is plain English."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from nlg_trainer.language import english
+from nlg_trainer.language.acts import Kind, Signature
+from nlg_trainer.language.grammar.automaton import Automaton, State, Word
+from nlg_trainer.language.grammar.remarks import Remarks
+from nlg_trainer.language.grammar.rules import RULES
+from nlg_trainer.language.grammar.word_classes import WordClasses, spelt_out
+from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.phrases import Phrase, Phrases
+
+_PEOPLE = frozenset({"i", "we", "you"})
+_THINGS = frozenset({"it", "they", "that", "which", "this"})
+_SUBORDINATING = english.RELATIVES | {"if"}
+_STOP = (Phrase((".",)),)
+
+
+class Subject(Enum):
+    NONE = auto()
+    PERSON = auto()
+    THING = auto()
+
+
+class Place(NamedTuple):
+    """How far a text has been read."""
+
+    state: State
+    restricts: bool  # Whether the act counts or denies, so that all its facts share one clause.
+    is_plural: bool  # Whether it speaks of a number of things.
+    has_name: bool = False  # Whether “it” has something to refer to.
+    subject: Subject = Subject.NONE  # Of the next verb.
+    has_and: bool = False  # A clause gets one: not “A and B and C”.
+    is_hedged: bool = False  # After “if you don't mind X”, “and Y” would be of no concern too.
+    is_closed: bool = False  # After “allows dogs”, “in Soho” would say where the dogs are.
+
+
+class _Traits(NamedTuple):
+    """What the rules can't see of a phrase, as they read only words."""
+
+    words: list[str]
+    is_definite: bool  # It states a value, a yes or a no.
+    hedges: bool  # It is a clause that says what is unknown or of no concern.
+    starts_afresh: bool
+    is_predicate: bool  # It states a fact, and starts with a verb.
+    closes: bool
+
+
+class Grammar:
+    def __init__(self, sentences: Iterable[tuple[Signature, Phrases]], lexicon: Lexicon) -> None:
+        """The sentences show how the project uses its words."""
+        sentences = list(sentences)
+        self._lexicon, self._automaton = lexicon, _automaton()
+        self._remarks = Remarks(sentences)
+        self._classes = WordClasses((tuple(_words_of(p)) for _, p in sentences), lexicon)
+        self._words: dict[tuple[str, bool, bool, bool], Word] = {}
+        self._traits: dict[Phrase, _Traits] = {}
+        # The subjects that each predicate has had: “won't find showers” is not said of a place.
+        self._subjects: defaultdict[Phrase, set[Subject]] = defaultdict(set)
+        for _, phrases in sentences:
+            subject = Subject.NONE
+            for phrase in phrases:
+                self._subjects[phrase].add(subject)
+                for text in self._traits_of(phrase).words:
+                    subject = _next_subject(subject, text, self._word(text, False, False, False))
+
+    def accepts(self, phrases: Phrases, signature: Signature) -> bool:
+        start, core = self.start(signature), self._remarks.trimmed(phrases, signature)
+        is_plain = not core or any(self.read(start, text) for text in (core + _STOP, phrases))
+        return is_plain and not (
+            len(signature.slots) == len(signature.facts) and _repeats_itself(phrases)
+        )
+
+    def start(self, signature: Signature) -> Place:
+        is_plural = self._lexicon.subjects.get(signature.type) in self._lexicon.counting
+        restricts = is_plural or signature.type in self._lexicon.frames
+        return Place(_expecting("Single" if restricts else "Sentence"), restricts, is_plural)
+
+    def after_head(self, head: Phrases, signature: Signature) -> Place | None:
+        """Where a sentence's first words lead."""
+        start = self.start(signature)
+        return self.read(start, head) or self.read(start, self._remarks.opened(head, signature))
+
+    def after_idiom(self, head: Phrases, signature: Signature) -> Place | None:
+        """Where first words lead that the rules don't cover, if they are a whole statement."""
+        if self.after_head(head, signature):
+            return None
+        start = self.start(signature)
+        classes = {c for word in spelt_out(tuple(_words_of(head))) for c in self._classes.of(word)}
+        if "NAME" in classes and not start.restricts:
+            return start._replace(state=_expecting(), has_name=True)
+        is_plural = start.is_plural or "KINDS" in classes
+        return start._replace(state=_expecting("After_p" if is_plural else "After_s", "Aside?"))
+
+    def can_end(self, place: Place) -> bool:
+        return self._automaton.is_complete(place.state)
+
+    def read(self, place: Place, phrases: Phrases) -> Place | None:
+        """Where the phrases lead; None if no text goes on like that."""
+        state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed = place
+        for phrase in phrases:
+            words, is_definite, hedges, is_fresh, is_predicate, closes = self._traits_of(phrase)
+            if (
+                (has_and and words == ["and"])
+                or (is_definite and is_hedged and not is_fresh)
+                or (is_closed and phrase.facts and phrase.facts[0].kind is not Kind.DONTCARE)
+                or (is_predicate and subject not in self._subjects.get(phrase, [Subject.THING]))
+            ):
+                return None
+            has_and = words == ["and"] or (has_and and words[0] not in _SUBORDINATING)
+            is_hedged, is_closed = hedges or (is_hedged and not is_fresh), closes
+            for text in words:
+                if text in english.FULL_STOPS:
+                    if not self._automaton.is_complete(state):
+                        return None
+                    state = _expecting() if restricts else _expecting("Sentence")
+                    subject, has_and, is_hedged = Subject.NONE, False, False
+                    continue
+                word = self._word(text, has_name and not restricts, is_plural, len(words) > 1)
+                if not (state := self._automaton.step(state, word)):
+                    return None
+                has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
+        return Place(state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed)
+
+    def _traits_of(self, phrase: Phrase) -> _Traits:
+        if traits := self._traits.get(phrase):
+            return traits
+        words, kinds = spelt_out(phrase.words), {fact.kind for fact in phrase.facts}
+        is_vague = not kinds.isdisjoint((Kind.DONTCARE, Kind.NONE))
+        has_subject = any(f.slot in self._lexicon.subjects.values() for f in phrase.facts)
+        classes = self._classes.of(words[0])
+        is_verb = words[0] in english.AUXILIARIES or not classes.isdisjoint(("VERB", "VERBS"))
+        is_predicate = bool(kinds) and is_verb and classes.isdisjoint(("NOUN", "NOUNS"))
+        self._traits[phrase] = _Traits(
+            words,
+            is_definite=bool(kinds) and not is_vague,
+            hedges=is_vague and english.VARIED.isdisjoint(words),
+            starts_afresh=has_subject or words[0] in _PEOPLE | {"there"},
+            is_predicate=is_predicate,
+            closes=Kind.NONE in kinds or (is_predicate and bool(kinds & {Kind.YES, Kind.NO})),
+        )
+        return self._traits[phrase]
+
+    def _word(self, text: str, has_name: bool, is_plural: bool, is_within: bool) -> Word:
+        """`is_within`: it is part of a longer phrase, so a person put it there."""
+        if word := self._words.get(key := (text, has_name, is_plural, is_within)):
+            return word
+        situated = {
+            "IT": text == "it" and has_name,
+            "ONE": text == "it" and not is_plural,
+            "THEY": text == "they" and (has_name or is_plural),
+            "THAT": text in ("that", "which") and is_within,
+            "AND": text == "and" and is_within,
+        }
+        classes = self._classes.of(text) | {name for name, fits in situated.items() if fits}
+        self._words[key] = frozenset(classes | ({text} & self._automaton.terminals))
+        return self._words[key]
+
+
+@cache
+def _automaton() -> Automaton:
+    return Automaton(RULES)
+
+
+def _expecting(*symbols: str) -> State:
+    return frozenset({symbols})
+
+
+def _next_subject(subject: Subject, text: str, word: Word) -> Subject:
+    if text in _PEOPLE:
+        return Subject.PERSON
+    if text in english.FULL_STOPS:
+        return Subject.NONE
+    is_named = subject is Subject.NONE and not word.isdisjoint(("NAME", "KIND", "KINDS"))
+    return Subject.THING if is_named or text in _THINGS else subject
+
+
+def _words_of(phrases: Phrases) -> Iterator[str]:
+    return (word for phrase in phrases for word in phrase.words)
+
+
+def _repeats_itself(phrases: Phrases) -> bool:
+    loose = [word for p in phrases if not p.facts and english.is_content(word := p.words[0])]
+    words = list(_words_of(phrases))
+    runs = [tuple(words[i : i + 5]) for i in range(len(words) - 4)]
+    return len(loose) > len(set(loose)) or len(runs) > len(set(runs))

@@ -1,0 +1,166 @@
+"""The rules. They leave out whatever is easily misread, so they are narrower than English.
+
+Rule names have a capital. Terminals are words, or the classes of `word_classes.py` in capitals.
+"""
+
+RULES = """
+# A sentence. One that counts or denies has a single clause, so that no fact escapes its scope.
+Sentence: Opener? Lead? Clauses Aside? Tag? | Single
+Single: Opener? Lead? Main Aside? Tag? | Opener? Condition ,? then? Main Tag?
+Single: Opener? Question | Opener? Request | Opener? Echo
+Opener: Apology ,? but? | Interjection ,? | yes , | no , | just? to SAYING ,? | let me SAYING ,?
+Apology: sorry | i am sorry | unfortunately | i am afraid | sadly
+Interjection: ok | okay | so | well | alright | also | currently
+Lead: Adjunct , | compared to Name Relative_s? ,
+Tag: ,? right | ,? correct | , yes | , sorry
+Echo: Thing Condition? Tag
+Main: Clause
+Main: there Be@ not? Adverb? Existing@
+Existing@: Noun@ After@
+Aside: ,? Condition
+Clauses: Clause Another* , Conjunction Clause | Simple Conjunction Clause
+Clauses: Clause Another* , Simple Conjunction Clause | Clause ; Clause
+Another: , Clause
+Conjunction: and | but | while | whereas | so
+
+Clause: Simple | Subject@ Predicates@ | Counted Adjuncts? Relative_s? Be_s Name After_s
+Simple: Subject@ Plain@ | Counted Of? Described_s | Noun_p Described_p | Counted for Name Described_s
+Simple: Mass Be_s not? Quality Place? | Counted and Noun_s Described_p | Person Doings
+Simple: it is VALUE Rate? Place
+# Only the thing itself can have several predicates: not “its price is £5 and has a pool”.
+Subject@: Itself@ Adjuncts? | Itself@ Adjuncts? that Plain@ | Itself@ , which Plains@ ,
+Subject_s: IT | this | Name , Kind After_s ,
+Subject_p: THEY
+Itself_s: Name | the Epithet? KIND | this Epithet? KIND
+Itself_p: Plural? Modifier* KINDS
+Described@: Be@ not? Adverb? Attribute | Verb@ Object | Do@ not VERB Object | Do@ not matter
+Described@: MODAL not? VERB Object | MODAL not? be Attribute | Have@ not? been Attribute
+Person: i | we | you
+
+# What is said of a thing. A plain predicate holds no clause of its own.
+Predicates@: Predicate@ | Predicate@ Further@* ,? And Predicate@
+Further@: , Predicate@
+Predicate@: Plain@ | Adverb? Be@ Adverb? Kind After_s
+Plains@: Plain@ | Plain@ Listed@* ,? And Plain@
+Listed@: , Plain@
+Plain@: Adverb? Be@ Adverb? Complement | Be@ not Adverb? Attribute | Adverb? Verb@ Object
+Plain@: Adverb? Having@ Items | Do@ not? have Items
+Plain@: Do@ not? Adverb? VERB Object | Do@ not matter | Have@ not? been Complement
+Plain@: MODAL not? Adverb? VERB Object | MODAL not? Adverb? be Attribute Following? | Have@ got Items
+Complement: Attribute Following? With? ListedAdjunct* LastAttribute? | Name Adjuncts?
+LastAttribute: ,? And Attribute
+Attribute: Adjunct | Quality | Roughly? VALUE Rate? | Kind | NUMBER Modifier* NOUNS
+Kind: Article Modifier* KIND Of? | Determiner Modifier* KIND Of? | part of Item
+Quality: Adverb? ADJECTIVE | Adverb? PARTICIPLE | VALUE ADJECTIVE | VALUE PARTICIPLE
+Quality: NOUN ADJECTIVE | an issue | a concern | a problem
+Object: Item Place? | Item AND Item | Place Place? | you back? Item Place? | to VERB Object
+Object: Indefinite THAT Verb_s Object | Indefinite THAT is Attribute | to be Complement
+And: and | but
+Be_s: is | was
+Be_p: are | were
+Do_s: does
+Do_p: do
+Have_s: has
+Have_p: have
+Having_s: has | offers | features | includes | provides | boasts
+Having_p: have | offer | feature | include | provide | boast
+Verb_s: VERBS
+Verb_p: VERB
+Adverb: ADVERB | also | only | just | very | really | quite | still | both | all
+
+# What people do.
+Doings: Doing | Doing ,? And Doing | Doing or Doing
+Doing: Adverb? VERB Goal | Auxiliary not? Adverb? VERB Goal | Adverb? PARTICIPLE Goal
+Doing: Being not? Adverb? Ongoing Goal | Being Adverb? after Thing | have not? PARTICIPLE Goal
+Doing: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
+Doing: Auxiliary not mind Topics | have no CARING Concern | Auxiliary? SAYING Statement | Being SAYING Statement
+Auxiliary: MODAL | do | did
+Being: am | are | were | MODAL be
+Ongoing: ING | ADJECTIVE | PARTICIPLE
+Doing: Auxiliary? not? Giving you Thing
+Giving: find | get | give | offer | tell | show
+Goal: Thing | PREPOSITION Thing | you with Thing | Adjuncts | Items | to VERB Goal | Indirect
+Goal: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | to be Complement
+Goal: Thing or Thing | PREPOSITION Thing or Thing
+Statement: that? Main | that? Clauses
+Pronoun: it | them | Noun_s
+Concern: Concerning | Concerning NextTopic* ,? Or Regarding? Topic
+Concerning: Regarding Topic | Indirect
+Regarding: about | for | with | regarding | on | as to
+NextTopic: , Regarding? Topic
+Topic: Noun_s | Noun_p | Bare | Indirect
+Or: and | or | nor
+Indirect: Whether Embedded OrNot? | whether or not Embedded | where Inner Be_s PARTICIPLE?
+Indirect: where THEY are PARTICIPLE? | Asked THEY are Stranded
+Indirect: Asked Person Gapped | Asked Inner Be_s Stranded
+Stranded: PREPOSITION | ADJECTIVE PREPOSITION | PARTICIPLE PREPOSITION
+Whether: whether | if
+OrNot: or not
+Embedded: Inner Plains_s | THEY Plains_p | Noun_p Plains_p | Person Doings | there is Noun_s
+Inner: ONE | Noun_s | Bare
+Condition: if Supposed | if Supposed and if? Supposed | Disregard
+Supposed: Person Doings | Noun_p Described_p | Inner Described_s | Bare and Bare Described_p
+Supposed: it does not matter Concern
+Disregard: regardless of Topics | without ING Topics | without ING Concern | no matter Topics
+Topics: Topic | Topic NextTopic* ,? Or Topic
+
+# Questions and requests.
+Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
+Polar: Auxiliary Person not? Adverb? VERB Goal Aside? | Being Person not? Ongoing Goal Aside?
+Polar: Auxiliary Person not? CARING Concern? | Auxiliary Person SAYING ,? Statement Aside?
+Polar: are you SAYING Statement | are you after Thing | will you be ING Goal | have you got Thing
+Polar: Be_s Inner Complement | Be_p Noun_p Complement | does Inner not? VERB Object?
+Polar: is there Noun_s After_s
+Open: PREPOSITION? Asked Auxiliary Person VERB Gap? | PREPOSITION? Asked are you Ongoing Gap?
+Open: Asked Be_s Counted Adjuncts? | what is your CARING Concern | how MODAL i VERB you?
+Asked: what | which | what Topical | which Topical | which one | how many NOUNS | where | when
+Topical: Bare Of? | Modifier* NOUNS
+Gapped: Auxiliary? VERB Gap? | Being Ongoing Gap?
+Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION? | to be PREPOSITION | in mind | Pronoun to be
+Gap: for Indefinite PREPOSITION
+Request: please VERB Goal | please SAYING Statement Aside? | let me SAYING Statement Aside? | VERB Name After_s
+
+# Things, and what hangs from them.
+Thing: Common_s After_s | Noun_p After_p | Name Where? Where? | Name ,? Where? ,? which Plains_s
+Thing: Name , Kind After_s
+After@: Adjuncts? Relative@? | Adjuncts? Known Adjuncts? Relative@?
+Known: that? Person MODAL? VERB | that? Person have? PARTICIPLE
+Relative@: that Plains@ | ,? which Plains@ | ,? where Setting | ,? where Setting and Setting
+Relative@: that Plain@ and that Plain@ | that Plain@ and where Setting
+Relative@: where Setting and that Plain@
+Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
+Adjuncts: ,? Run | ,? Run , Adjunct | ,? Run ListedAdjunct* LastAdjunct
+Run: Opening Following? Following? | Opening Following? With | Opening With Following
+Run: With Following? Following?
+ListedAdjunct: , Adjunct
+LastAdjunct: ,? And Adjunct | ,? or Place
+Adjunct: Opening | With
+Opening: Following | not? Adverb? PARTICIPLE Place | not for Item | available
+Following: Where | Adverb? ADJECTIVE Place | ING Item | ING Place | called Name | named Name
+Place: Where | With
+Where: Preposition Item | Preposition Item or Item | Preposition Item AND Item | on site
+With: with Items | without Items
+Preposition: PREPOSITION | near to | close to | next to | other than | except for? | apart from
+Items: Item | Item NextItem* ,? Or Item | Item as well as Item
+NextItem: , Item
+Item: Noun_s | Noun_p | Roughly? VALUE Rate? | Roughly? VALUE of Bare | the VALUE | ING
+Roughly: about | around | only | just | up to | over | under | approximately
+Rate: a NOUN | per NOUN
+Noun_s: Common_s | Name
+Common_s: Determiner? information Concern | Counted | Mass Of? | SOMETHING else?
+Counted: Indefinite | Definite Bare Of?
+Indefinite: Article Bare Of?
+Article: a | an
+Definite: Determiner | this | each | every | one | another
+Noun_p: Plural? Modifier* NOUNS Of?
+Plural: Determiner | these | those | all | all the | all of the | some | both | Roughly NUMBER
+Determiner: the | the only | any | any other | no | no other | OWNER | Name 's
+Of: of Item | of Bare
+Name: the? NAME Surname? | the Epithet NAME Surname?
+Surname: KIND | Epithet KIND | NOUN ING? KIND
+Epithet: ADJECTIVE | SHORT
+Bare: Modifier* NOUN
+Mass: Modifier* MASS
+Modifier: NOUN | VALUE | NUMBER | ING | Adverb? PARTICIPLE | Adverb? ADJECTIVE | ADJECTIVE ,
+Modifier: VALUE or VALUE | VALUE , VALUE ,? or VALUE
+"""
