@@ -21,7 +21,7 @@ from nlg_trainer.generator import fitting
 from nlg_trainer.generator.devices import use_threads
 from nlg_trainer.generator.proposing import PAPER_SAMPLES, Proposer
 from nlg_trainer.generator.recipes import Architecture, Device, Recipe, RecipeName
-from nlg_trainer.generator.search import Found, Search
+from nlg_trainer.generator.search import Search
 from nlg_trainer.jobs import finish
 from nlg_trainer.language.acts import Act, parse_act
 from nlg_trainer.language.phrasebook import Origin
@@ -45,13 +45,8 @@ def trained(corpus: Corpus, recipe: Recipe, device: Device = Device.CPU) -> tupl
 def one_at_a_time(generator: Generator, acts: list[Act]) -> None:
     search, proposer = Search(generator.model), Proposer(generator.model, generator.book)
     for act in (act for act in acts if generator.model.tables.knows(act.signature)):
-        runs = (
-            search.run([act.signature], "", beams=0, samples=1, seed=n)
-            for n in range(PAPER_SAMPLES)
-        )
-        proposer.rerank(
-            act.signature, Found({}, [phrases for (found,) in runs for phrases in found.samples])
-        )
+        runs = (search.sampled([act.signature], "", 1, seed) for seed in range(PAPER_SAMPLES))
+        proposer.rerank(act.signature, [phrases for (drawn,) in runs for phrases in drawn])
 
 
 def decoding(name: str, corpus: Corpus, ours: Generator, baseline: Generator) -> None:

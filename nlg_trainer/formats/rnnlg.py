@@ -26,7 +26,7 @@ _SLIPS = {
     r"(nice laptop \..*)(,|and|\.) which is ": r"\1\2 it is ",
     r"nice laptop \. which is ": "nice laptop . it is ",
     r"^(there are .*?)(?: ,| and)? which is ": r"\1 which are ",
-    r"(which|,|and) are (?=[\d.]+ inch)": r"\1 measures ",
+    r"(which|,|and|\d) are (?=[\d.]+ inch)": r"\1 measures ",
     r"(?: ,| and) if you ": " if you ",
     r"^(there are .*\bthat (?:accept|allow))s ": r"\1 ",
     r"\b(uses) (?!an? )(.{3,24}? processor)\b": r"\1 a \2",

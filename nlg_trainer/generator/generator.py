@@ -15,7 +15,7 @@ from nlg_trainer.generator.ranking import Ranked, diversified
 from nlg_trainer.generator.recipes import Device
 from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.language.patterns import Pattern
-from nlg_trainer.language.phrasebook import Origin, Phrasebook
+from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrases, joined
 from nlg_trainer.language.stock import paraphrases
 from nlg_trainer.language.surface import realise
@@ -141,7 +141,7 @@ class Generator:
     def prepare(self, signatures: Iterable[Signature]) -> dict[Signature, list[Ranked]]:
         """Run the model now, so that acts with these signatures take no time later."""
         cache, wanted = self._ranked, set(signatures)
-        if len(cache) + len(wanted - cache.keys()) > _CACHED_SIGNATURES:
+        if len(cache) + sum(s not in cache for s in wanted) > _CACHED_SIGNATURES:
             cache = self._ranked = {}
             self._patterns, self._last = {}, {}
         missing = [signature for signature in wanted if signature not in cache]
@@ -168,7 +168,7 @@ class Generator:
         return sorted(front + others[:2], key=lambda candidate: -candidate.score) + others[2:]
 
     def _candidates(self, signature: Signature, variety: float) -> Iterator[_Choice]:
-        """Patterns that are true and plain, best first; then the project's sentences as they are."""
+        """Patterns that are true and plain, best first; then the project's own sentences."""
         ranked = self.prepare([signature])[signature]
         if self.model and not self.model.recipe.truthful:
             yield from ((joined(candidate.phrases), candidate) for candidate in ranked)
@@ -191,20 +191,29 @@ class Generator:
     def _checked(self, phrases: Phrases, signature: Signature) -> Pattern | None:
         for entry in self.book.sentences_for(signature):
             if entry.phrases == phrases:
-                is_fit = entry.origin is Origin.TAUGHT or self.book.grammar.accepts(
-                    phrases, signature
-                )
-                return entry.pattern if is_fit else None
+                return self._as_said(entry)
         return joined(phrases) if self.book.accepts(phrases, signature) else None
 
+    def _as_said(self, entry: Entry) -> Pattern | None:
+        """A phrasing is said as it is. So is a template, unless only its joins are amiss."""
+        if entry.origin is Origin.TAUGHT or self.book.grammar.accepts(
+            entry.phrases, entry.signature
+        ):
+            return entry.pattern
+        if entry.origin is Origin.CORPUS:
+            return None
+        return next(map(joined, self.book.mended(entry.phrases, entry.signature)), entry.pattern)
+
     def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
-        entries = self.book.sentences_for(signature)
+        entries = list({e.pattern: e for e in self.book.sentences_for(signature)}.values())
         yield from (e.pattern for e in reversed(entries) if e.origin is Origin.TAUGHT)
-        yield from self.book.templates_for(signature)
+        templates = [entry for entry in entries if entry.origin is Origin.TEMPLATE]
         if self.model:
+            yield from filter(None, map(self._as_said, templates))
             composed = self.book.composed_from(tuple(Origin), signature)
             yield from (joined(p) for p in composed if self.book.grammar.accepts(p, signature))
-        yield from (like for e in entries for like in paraphrases(e.pattern))
+        yield from () if self.model and templates else self.book.templates_for(signature)
+        yield from (like for entry in entries for like in paraphrases(entry.pattern))
         yield from (e.pattern for e in reversed(entries) if e.origin is Origin.CORPUS)
 
     def _said(

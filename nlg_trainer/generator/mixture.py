@@ -12,7 +12,7 @@ from nlg_trainer.language.usage import Usage
 from nlg_trainer.language.variations import Variations
 
 FEW = 1000  # Phrasings. With more, there is no need to stretch them.
-TEMPLATE_SHARE, TEMPLATE_SHARE_WITH_MANY = 0.15, 0.04
+TEMPLATE_SHARE, TEMPLATE_SHARE_WITH_MANY = 0.08, 0.04
 # The weight of all that is derived from a phrasing, against the phrasing itself.
 SHORTENED_WEIGHT, SWAPPED_WEIGHT = 0.8, 1.5
 COMPOSED_WEIGHT = 0.15  # Against all of those together.
@@ -68,11 +68,14 @@ def _weighted(phrasings: list[Entry]) -> Iterator[Sample]:
 
 def _stretched(phrasings: list[Entry], book: Phrasebook, rng: random.Random) -> Iterator[Sample]:
     """Each phrasing, weighted by how typical it is, with its variations for other acts."""
-    usage, variations = Usage(book), Variations(book, rng)
+    variations = Variations(book, rng)
     swaps = min(MAX_SWAPS, FEW // len(phrasings))
     swapped_weight = SWAPPED_WEIGHT * min(1.0, math.sqrt(25 / len(phrasings)))
-    for entry, sample in zip(phrasings, _weighted(phrasings), strict=True):
-        weight = sample.weight * usage.typicality(entry)
+    typicalities = Usage(book).typicalities([entry.phrases for entry in phrasings])
+    for entry, sample, typicality in zip(
+        phrasings, _weighted(phrasings), typicalities, strict=True
+    ):
+        weight = sample.weight * typicality
         yield sample._replace(weight=weight)
         shortened, swapped = variations.shortened(entry), variations.swapped(entry, swaps)
         for derived, share in ((shortened, SHORTENED_WEIGHT), (swapped, swapped_weight)):

@@ -9,22 +9,22 @@ import torch
 from nlg_trainer.generator.batches import Dataset
 from nlg_trainer.generator.devices import CPU, choose_device, falling_back
 from nlg_trainer.generator.model import Model
-from nlg_trainer.generator.ranking import UNLIKELY, Ranked, by_consensus, paper_score
+from nlg_trainer.generator.ranking import Ranked, by_consensus, paper_score
 from nlg_trainer.generator.recipes import Device
-from nlg_trainer.generator.search import Found, Search
+from nlg_trainer.generator.search import Search
 from nlg_trainer.generator.vocabulary import DESIGNER_VOICE, TEMPLATE_VOICE, Sample
+from nlg_trainer.generator.witnesses import Witnesses
 from nlg_trainer.jobs import Job, finish
 from nlg_trainer.language.acts import Signature
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
-from nlg_trainer.language.phrases import joined
+from nlg_trainer.language.phrases import Phrases, joined
 from nlg_trainer.language.usage import Usage
 from nlg_trainer.metrics.scoring import slot_errors
 
-BEAMS, SAMPLES = 24, 24
-NOVELTY = 0.3  # The cost of each run of three shapes that no sentence of the project has.
+BEAMS = 48
+UNLIKELY = 12.0  # In nats: the handicap of a phrasing that the search did not find.
 PAPER_SAMPLES = 20
-OWN_PHRASINGS = 200  # The latest so many of a signature take part in the ranking.
-ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 12, 256
+ACTS_AT_ONCE_ON_CPU, ACTS_AT_ONCE_ON_GPU = 16, 256
 WORTH_A_GPU = (
     256  # Signatures. For fewer, starting the GPU and launching kernels is the whole cost.
 )
@@ -40,8 +40,8 @@ class Proposer:
 
     def propose(self, signatures: Sequence[Signature]) -> dict[Signature, list[Ranked]]:
         """Leaves out the signatures with a type or fact that the model was never taught."""
-        # Sorted, the acts of a batch share most of their phrases.
-        known = sorted(signature for signature in signatures if self.model.tables.knows(signature))
+        known = [signature for signature in signatures if self.model.tables.knows(signature)]
+        known.sort(key=lambda s: (len(s.facts), s))  # A batch takes as long as its longest.
         is_small = self.device is Device.AUTO and len(known) < WORTH_A_GPU
         return finish(
             falling_back(
@@ -58,18 +58,18 @@ class Proposer:
         for start in range(0, len(signatures), size):
             batch = signatures[start : start + size]
             if self.model.recipe.truthful:
-                found = search.run(batch, self._voice, beams=BEAMS, samples=SAMPLES)
+                found = search.likeliest(batch, self._voice, BEAMS)
                 ranked.update(zip(batch, map(self._by_consensus, batch, found), strict=True))
             else:
-                found = search.run(batch, "", beams=0, samples=PAPER_SAMPLES)
-                ranked.update(zip(batch, map(self.rerank, batch, found), strict=True))
+                drawn = search.sampled(batch, "", PAPER_SAMPLES)
+                ranked.update(zip(batch, map(self.rerank, batch, drawn), strict=True))
             yield len(ranked) / len(signatures)
         return ranked
 
     @torch.inference_mode()
-    def rerank(self, signature: Signature, found: Found) -> list[Ranked]:
+    def rerank(self, signature: Signature, drawn: list[Phrases]) -> list[Ranked]:
         """The papers' reranking, with the cost per token so as not to favour silence."""
-        samples = [Sample(signature, phrases) for phrases in dict.fromkeys(found.samples)]
+        samples = [Sample(signature, phrases) for phrases in dict.fromkeys(drawn)]
         samples.sort(key=lambda sample: len(sample.phrases))
         ranked = []
         for batch in Dataset(samples, self.model).by_length(len(samples)) if samples else ():
@@ -82,24 +82,17 @@ class Proposer:
                 )
         return sorted(ranked, key=lambda candidate: -candidate.score)
 
-    def _by_consensus(self, signature: Signature, found: Found) -> list[Ranked]:
-        entries = self._book.sentences_for(signature)
-        own = [e.phrases for e in entries if e.origin is not Origin.TEMPLATE][-OWN_PHRASINGS:]
-        samples = found.samples
-        candidates = dict(found.likeliest)
-        unlikely = min(candidates.values(), default=0.0) - UNLIKELY
-        for phrases in (*own, *samples):
-            candidates.setdefault(phrases, unlikely)
-        ranked = by_consensus(candidates, samples, own, self._usage) if candidates else []
-        ranked = [
-            r if r.phrases in own else r._replace(score=r.score - NOVELTY * self._novelties(r))
-            for r in ranked
-        ]
+    def _by_consensus(self, signature: Signature, found: dict[Phrases, float]) -> list[Ranked]:
+        testimony = self._witnesses.of(signature)
+        candidates = (
+            dict.fromkeys(testimony.own, min(found.values(), default=0.0) - UNLIKELY) | found
+        )
+        ranked = by_consensus(candidates, testimony, self._usage) if candidates else []
         return sorted(ranked, key=lambda candidate: -candidate.score)
 
-    def _novelties(self, candidate: Ranked) -> int:
-        vocabulary = self.model.vocabulary
-        return vocabulary.order.novelties([vocabulary.index[p] for p in candidate.phrases])
+    @cached_property
+    def _witnesses(self) -> Witnesses:
+        return Witnesses(self._book)
 
     @cached_property
     def _usage(self) -> Usage:

@@ -30,7 +30,7 @@ class Recipe:
     # Whether to learn only from true sentences, in phrases, and decode under constraints.
     truthful: bool = True
     hidden: int = 128
-    dropout: float = 0.3
+    dropout: float = 0.25
     batch: int = 32
     learning_rate: float = 0.01
     weight_decay: float = 0.05

@@ -1,7 +1,7 @@
 """The phrases that a model can emit, the symbols that it reads, and which phrase may go where."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from nlg_trainer.language.phrases import Phrase, Phrases
 
 EDGE = Phrase(("|",))  # Token 0: it starts a sentence, and ends it.
 TEMPLATE_VOICE, DESIGNER_VOICE = "voice:template", "voice:designer"
+_ELSEWHERE = 0.02  # What a use in another act type counts for.
 _ANYWHERE = frozenset(", . and that which where a an the is it has also its".split())
 
 
@@ -33,7 +34,9 @@ class Vocabulary:
     phrases: list[Phrase]
     symbols: list[str]  # Only ever appended to, so that a network can grow.
     facts: list[Fact]
-    licensed: dict[str, list[int]]  # By act type: the phrases that it may use.
+    licensed: dict[
+        str, list[int]
+    ]  # By act type: the phrases that it may use, the most usual first.
     order: WordOrder
     shares_features: bool  # Whether a phrase is known by its words and facts too.
 
@@ -42,26 +45,26 @@ class Vocabulary:
         cls, samples: Sequence[Sample], lexicon: Lexicon, symbols: Iterable[str], *, truthful: bool
     ) -> "Vocabulary":
         index = {EDGE: 0}
-        seen: defaultdict[str, set[int]] = defaultdict(set)
+        seen: defaultdict[str, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
         sentences = [
             (s.signature.type, [index.setdefault(p, len(index)) for p in s.phrases])
             for s in samples
         ]
-        for kind, ids in sentences:
-            seen[kind].update(ids)
+        for sample, (kind, ids) in zip(samples, sentences, strict=True):
+            for i in (0, *ids):
+                seen[kind][i] += sample.weight
         known = list(index)
         signatures = {sample.signature for sample in samples}
         facts = {fact for signature in signatures for fact in owed_facts(signature, lexicon)}
         facts |= {fact for phrase in known for fact in phrase.facts}
         needed = {TEMPLATE_VOICE, DESIGNER_VOICE, *(f"type:{kind}" for kind in seen)}
         needed |= {symbol for fact in facts for symbol in fact_symbols(fact)}
-        portable = {i for i, phrase in enumerate(known) if _is_portable(phrase, lexicon)} | {0}
         return cls(
             phrases=known,
             symbols=list(dict.fromkeys([*symbols, *sorted(needed)])),
             facts=sorted(facts),
-            licensed={kind: sorted(ids | portable) for kind, ids in seen.items()},
-            order=WordOrder.of(known, sentences, lexicon),
+            licensed=_licensed(seen, known, lexicon),
+            order=WordOrder.of(known, sentences),
             shares_features=truthful,
         )
 
@@ -86,6 +89,24 @@ def fact_symbols(fact: Fact) -> tuple[str, str, str]:
     """Slot, value, and the two as one. A text value is delexicalised to its slot's own token."""
     pair = f"pair:{fact.slot}={fact.kind}"
     return f"slot:{fact.slot}", pair if fact.kind is Kind.TEXT else f"kind:{fact.kind}", pair
+
+
+def _licensed(
+    seen: Mapping[str, Mapping[int, float]], phrases: list[Phrase], lexicon: Lexicon
+) -> dict[str, list[int]]:
+    """A phrase is as usual as its share of the ways to say its facts; a word, of the sentences."""
+    portable = [i for i, phrase in enumerate(phrases) if _is_portable(phrase, lexicon)]
+    elsewhere = {i: _ELSEWHERE * sum(own.get(i, 0) for own in seen.values()) for i in portable}
+    licensed = {}
+    for kind, own in seen.items():
+        uses = elsewhere | {i: weight + elsewhere.get(i, 0) for i, weight in own.items()}
+        totals: defaultdict[tuple[Fact, ...], float] = defaultdict(float)
+        for i, weight in uses.items():
+            totals[phrases[i].facts] += weight
+        totals[()] = uses[0]
+        shares = {i: weight / totals[phrases[i].facts] for i, weight in uses.items()}
+        licensed[kind] = sorted(shares, key=shares.__getitem__, reverse=True)
+    return licensed
 
 
 def _is_portable(phrase: Phrase, lexicon: Lexicon) -> bool:

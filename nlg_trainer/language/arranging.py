@@ -44,7 +44,7 @@ def arranged(
         if not queue:
             return
         cost, _, place, said, left, run = heapq.heappop(queue)
-        if not left and grammar.can_end(place):
+        if not left and place.state.can_end:
             yield said + tail
         has_verb = _ends_in_a_predicate(said[len(head) :])
         for i, part in enumerate(left):
@@ -94,7 +94,7 @@ def _ends_in_a_predicate(added: Phrases) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
     """The part in each form, behind each link that could suit it."""
-    first, ways = part[0].words[0], []
+    first, ways = part[0].words[0], list[_Way]()
 
     def add(form: Phrases, links: dict[str, float], extra: float = 0) -> None:
         ways.extend((c + extra, plain_words(tuple(k.split())) + form) for k, c in links.items())

@@ -147,4 +147,6 @@ def article(word: str) -> str:
     if digits:  # Eight…, and eleven or eighteen (thousand, hundred).
         vowel = digits[0] == "8" or (digits[:2] in ("11", "18") and len(digits) in (2, 4, 5))
         return "an" if vowel else "a"
+    if len(word) > 2 and word.isalpha() and word.islower() and word[0] not in "ehouxy":
+        return "an" if word[0] in "ai" else "a"  # The rest need the slow import.
     return inflector().a(word).split()[0] if word[:1].isalpha() else "a"

@@ -94,6 +94,8 @@ def _read_vague(text: Clauses, fact: Fact, markers: list[int], within: range) ->
     positions = [marker, topic, _noun_end(text, topic) - 1]
     if text.words[marker] not in english.VARIED:
         positions += [i for k in (marker, topic) for i in _own_words(text, k) if i in within]
+    elif text.word(marker - 1) in english.PREPOSITIONS:
+        positions.append(marker - 1)
     if text.words[max(positions) + 1 : max(positions) + 3] == ["or", "not"]:
         positions.append(max(positions) + 2)
     text.claimed.update(range(min(positions), max(positions) + 1))

@@ -2,22 +2,27 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Turn
+
+
+_FLAGS = 900  # The latest so many flagged phrasings are known not to cover their acts.
 
 
 class Agenda:
     """Common signatures come first, and those with facts that nobody has phrased yet.
 
     A signature's claim falls each time it is covered, so in the long run turns are shared out by
-    how often signatures occur. No act comes up twice while another has not come up at all.
+    how often signatures occur. No act comes up twice while another has not come up at all. Acts
+    with short values come first, as they teach the same for less to say, type or mishear.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, turns: Sequence[Turn]) -> None:
         self._project = project
         pool = project.signatures()
         self.signatures = [act.signature for act, _ in pool]
@@ -31,23 +36,29 @@ class Agenda:
         self._parts = np.zeros((len(pool), len(columns)), dtype=np.float32)  # Types and facts.
         for row, own in enumerate(parts):
             self._parts[row, own] = 1
-        coverage = project.coverage()
+        flagged = project.sentences([t.sentence for t in turns if t.sentence and t.flag][-_FLAGS:])
+        coverage = project.coverage() - Counter(str(parse_act(s.act).signature) for s in flagged)
         self._taught = np.array([coverage[str(s)] for s in self.signatures], dtype=np.float32)
         self._passed = np.zeros(len(pool))
         self._shown: Counter[str] = Counter()
         self._rounds = np.zeros(len(pool))  # How often each signature has run out of new acts.
+        for turn in turns:
+            self._note_shown(turn)
 
     def coverage(self, signature: Signature) -> int:
         return int(self._taught[self._rows[signature]]) if signature in self._rows else 0
 
-    def note_shown(self, act: str, *, passed: bool) -> None:
-        self._shown[act] += 1
-        if passed and (row := self._rows.get(parse_act(act).signature)) is not None:
-            self._passed[row] += 1
+    def note(self, turn: Turn) -> None:
+        self._note_shown(turn)
+        row = self._rows.get(parse_act(turn.prompt.act).signature)
+        if row is not None and turn.sentence and not turn.flag:
+            self._taught[row] += 1
 
-    def note_taught(self, signature: Signature) -> None:
-        if signature in self._rows:
-            self._taught[self._rows[signature]] += 1
+    def _note_shown(self, turn: Turn) -> None:
+        self._shown[turn.prompt.act] += 1
+        if turn.sentence is None:
+            row = self._rows.get(parse_act(turn.prompt.act).signature)
+            self._passed[[] if row is None else row] += 1
 
     def upcoming(self, count: int) -> list[Signature]:
         return [self.signatures[row] for row in self._order()[:count]]
@@ -61,7 +72,9 @@ class Agenda:
                 if least > self._rounds[row]:
                     self._rounds[row] = least
                     break  # It now waits behind the signatures that still have new acts.
-                yield parse_act(rng.choice([t for t in texts if self._shown[t] == least]))
+                fresh = [text for text in texts if self._shown[text] == least]
+                rng.shuffle(fresh)
+                yield parse_act(min(fresh, key=lambda text: text.count(" ")))
             else:
                 return
 

@@ -39,9 +39,7 @@ class Lesson:
 
     def refresh(self) -> None:
         """Work out the state from the log again, after changes outside the loop."""
-        self.agenda = Agenda(self.project)
-        for turn in self.turns:
-            self.agenda.note_shown(turn.prompt.act, passed=turn.sentence is None)
+        self.agenda = Agenda(self.project, self.turns)
         self._replay()
 
     def use(self, generator: Generator, version: int) -> None:
@@ -198,9 +196,7 @@ class Lesson:
             self.project.set("draft", None)
         self.prompt, self.draft = None, Draft()
         self.turns.append(turn)
-        self.agenda.note_shown(prompt.act, passed=turn.sentence is None)
-        if turn.sentence:
-            self.agenda.note_taught(parse_act(prompt.act).signature)
+        self.agenda.note(turn)
         self._learn(turn)
         return turn
 

@@ -51,6 +51,8 @@ class Marker:
         errors = (
             WordErrors.between(draft.text, draft.transcript or "") if is_judged else WordErrors()
         )
+        if answer is Answer.DICTATED and flag:  # Sent unread, so it holds an error or more.
+            errors = errors._replace(errors=1)
         limit = loss.max_effort(normalised=normalised)
         paid = loss.loss(gain, cost, alpha=settings.alpha, max_effort=limit)
         return Turn(

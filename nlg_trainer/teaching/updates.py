@@ -59,7 +59,7 @@ def update(project: Project, current: Generator, device: Device = Device.AUTO) -
         return (yield from _fit(project, current.book, recipe, current.model, None, device))
     base = next(v for v in project.versions.kept() if v.id == (version.base or version.id))
     parent = _base_model(*project.versions.read(base.id))
-    is_far = project.coverage().total() - base.phrasings > max(RETRAIN_AFTER, base.phrasings // 4)
+    is_far = project.revision - base.revision > max(RETRAIN_AFTER, base.phrasings // 4)
     return (
         yield from _fit(
             project, current.book, recipe, parent, None if is_far or not parent else base, device

@@ -46,7 +46,7 @@ def test_decoding_does_not_wait_for_the_gpu_at_each_token(lesson, monkeypatch):
 
     monkeypatch.setattr(model.network, "step", strict_step)
     try:
-        (found,) = Search(model).run([parse_act(ACT).signature], TEMPLATE_VOICE, beams=8, samples=8)
+        (found,) = Search(model).likeliest([parse_act(ACT).signature], TEMPLATE_VOICE, beams=8)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert found.likeliest and len(steps) >= CHECK_EVERY
+    assert found and len(steps) >= CHECK_EVERY

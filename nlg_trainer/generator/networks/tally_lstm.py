@@ -26,8 +26,9 @@ class TallyLSTM(Network):
     def step(self, word: Tensor, owed: Tensor, state: State) -> tuple[Tensor, State]:
         h, c, act = state
         context = act + self.owed(owed)
-        h, c = torch.lstm_cell(word + context, (h, c), *self.lstm.parameters())
-        return self._output(h, word, context), (h, c, act)
+        # A sequence of one, as that is fused: on a CPU, three times as fast as `lstm_cell`.
+        _, (h, c) = self.lstm((word + context).unsqueeze(1), (h.unsqueeze(0), c.unsqueeze(0)))
+        return self._output(h[0], word, context), (h[0], c[0], act)
 
     def unroll(self, words: Tensor, owed: Tensor, acts: Acts) -> tuple[Tensor, None]:
         context = self.start(acts)[2].unsqueeze(1) + self.owed(owed)  # (batch, time, hidden)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
-from functools import cache
+from enum import IntEnum, auto
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from nlg_trainer.language import english
@@ -18,10 +18,12 @@ from nlg_trainer.language.phrases import Phrase, Phrases
 _PEOPLE = frozenset({"i", "we", "you"})
 _THINGS = frozenset({"it", "they", "that", "which", "this"})
 _SUBORDINATING = english.RELATIVES | {"if"}
+_MAX_STATES = 100_000  # Then the next grammar starts afresh, so that memory stays bounded.
+_REMEMBERED = 1 << 14
 _STOP = (Phrase((".",)),)
 
 
-class Subject(Enum):
+class Subject(IntEnum):
     NONE = auto()
     PERSON = auto()
     THING = auto()
@@ -49,16 +51,20 @@ class _Traits(NamedTuple):
     starts_afresh: bool
     is_predicate: bool  # It states a fact, and starts with a verb.
     closes: bool
+    attaches: bool  # It would be read as going on from the words before it.
 
 
 class Grammar:
     def __init__(self, sentences: Iterable[tuple[Signature, Phrases]], lexicon: Lexicon) -> None:
         """The sentences show how the project uses its words."""
         sentences = list(sentences)
-        self._lexicon, self._automaton = lexicon, _automaton()
+        if len(_shared_automaton()) > _MAX_STATES:
+            _shared_automaton.cache_clear()
+        self._lexicon, self._automaton = lexicon, _shared_automaton()
         self._remarks = Remarks(sentences)
         self._classes = WordClasses((tuple(_words_of(p)) for _, p in sentences), lexicon)
-        self._words: dict[tuple[str, bool, bool, bool], Word] = {}
+        self._words: dict[tuple[str, bool, bool, bool, bool], Word] = {}
+        self._after = lru_cache(_REMEMBERED)(self._after_phrase)
         self._traits: dict[Phrase, _Traits] = {}
         # The subjects that each predicate has had: “won't find showers” is not said of a place.
         self._subjects: defaultdict[Phrase, set[Subject]] = defaultdict(set)
@@ -67,19 +73,24 @@ class Grammar:
             for phrase in phrases:
                 self._subjects[phrase].add(subject)
                 for text in self._traits_of(phrase).words:
-                    subject = _next_subject(subject, text, self._word(text, False, False, False))
+                    subject = _next_subject(subject, text, self._word(text))
 
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         start, core = self.start(signature), self._remarks.trimmed(phrases, signature)
-        is_plain = not core or any(self.read(start, text) for text in (core + _STOP, phrases))
-        return is_plain and not (
-            len(signature.slots) == len(signature.facts) and _repeats_itself(phrases)
-        )
+        if phrases[-1].words[-1] in (",", ":"):
+            return False
+        if not (core and signature.facts):  # Where nothing is stated, there is only idiom.
+            return not core
+        is_plain = any(self.read(start, text) for text in (core + _STOP, phrases))
+        may_repeat = signature.head or len(signature.slots) < len(signature.facts)
+        return is_plain and bool(may_repeat or not _repeats_itself(phrases))
 
     def start(self, signature: Signature) -> Place:
         is_plural = self._lexicon.subjects.get(signature.type) in self._lexicon.counting
         restricts = is_plural or signature.type in self._lexicon.frames
-        return Place(_expecting("Single" if restricts else "Sentence"), restricts, is_plural)
+        return Place(
+            self._automaton.expecting("Single" if restricts else "Sentence"), restricts, is_plural
+        )
 
     def after_head(self, head: Phrases, signature: Signature) -> Place | None:
         """Where a sentence's first words lead."""
@@ -93,39 +104,48 @@ class Grammar:
         start = self.start(signature)
         classes = {c for word in spelt_out(tuple(_words_of(head))) for c in self._classes.of(word)}
         if "NAME" in classes and not start.restricts:
-            return start._replace(state=_expecting(), has_name=True)
+            return start._replace(state=self._automaton.expecting(), has_name=True)
         is_plural = start.is_plural or "KINDS" in classes
-        return start._replace(state=_expecting("After_p" if is_plural else "After_s", "Aside?"))
+        return start._replace(
+            state=self._automaton.expecting("After_p" if is_plural else "After_s", "Aside?")
+        )
 
-    def can_end(self, place: Place) -> bool:
-        return self._automaton.is_complete(place.state)
-
-    def read(self, place: Place, phrases: Phrases) -> Place | None:
+    def read(self, place: Place | None, phrases: Phrases) -> Place | None:
         """Where the phrases lead; None if no text goes on like that."""
-        state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed = place
         for phrase in phrases:
-            words, is_definite, hedges, is_fresh, is_predicate, closes = self._traits_of(phrase)
-            if (
-                (has_and and words == ["and"])
-                or (is_definite and is_hedged and not is_fresh)
-                or (is_closed and phrase.facts and phrase.facts[0].kind is not Kind.DONTCARE)
-                or (is_predicate and subject not in self._subjects.get(phrase, [Subject.THING]))
-            ):
-                return None
-            has_and = words == ["and"] or (has_and and words[0] not in _SUBORDINATING)
-            is_hedged, is_closed = hedges or (is_hedged and not is_fresh), closes
-            for text in words:
-                if text in english.FULL_STOPS:
-                    if not self._automaton.is_complete(state):
-                        return None
-                    state = _expecting() if restricts else _expecting("Sentence")
-                    subject, has_and, is_hedged = Subject.NONE, False, False
-                    continue
-                word = self._word(text, has_name and not restricts, is_plural, len(words) > 1)
-                if not (state := self._automaton.step(state, word)):
+            if not (place := place and self._after(place, phrase)):
+                break
+        return place
+
+    def _after_phrase(self, place: Place, phrase: Phrase) -> Place | None:
+        state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed = place
+        words, is_definite, hedges, is_fresh, is_predicate, closes, attaches = self._traits_of(
+            phrase
+        )
+        if (
+            (has_and and words == ["and"])
+            or (is_definite and is_hedged and not is_fresh)
+            or (is_closed and attaches)
+            or (is_predicate and subject not in self._subjects.get(phrase, [Subject.THING]))
+        ):
+            return None
+        has_and = words == ["and"] or (has_and and words[0] not in _SUBORDINATING)
+        is_hedged = hedges or words == ["if"] or (is_hedged and not is_fresh)
+        for text in words:
+            if text in english.FULL_STOPS:
+                if not state.can_end:
                     return None
-                has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
-        return Place(state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed)
+                state = self._automaton.expecting(*["Sentence"] * (has_name and not restricts))
+                subject, has_and, is_hedged = Subject.NONE, False, False
+                continue
+            word = self._word(
+                text, has_name and not restricts, is_plural, len(words) > 1, is_predicate
+            )
+            if not (following := self._automaton.step(state, word)):
+                return None
+            state = following
+            has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
+        return Place(state, restricts, is_plural, has_name, subject, has_and, is_hedged, closes)
 
     def _traits_of(self, phrase: Phrase) -> _Traits:
         if traits := self._traits.get(phrase):
@@ -136,39 +156,49 @@ class Grammar:
         classes = self._classes.of(words[0])
         is_verb = words[0] in english.AUXILIARIES or not classes.isdisjoint(("VERB", "VERBS"))
         is_predicate = bool(kinds) and is_verb and classes.isdisjoint(("NOUN", "NOUNS"))
+        is_polar = not kinds.isdisjoint((Kind.YES, Kind.NO))
+        is_adjunct = words[0] in english.PREPOSITIONS
         self._traits[phrase] = _Traits(
             words,
             is_definite=bool(kinds) and not is_vague,
             hedges=is_vague and english.VARIED.isdisjoint(words),
             starts_afresh=has_subject or words[0] in _PEOPLE | {"there"},
             is_predicate=is_predicate,
-            closes=Kind.NONE in kinds or (is_predicate and bool(kinds & {Kind.YES, Kind.NO})),
+            closes=Kind.NONE in kinds or (is_polar and not is_adjunct),
+            attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),
         )
         return self._traits[phrase]
 
-    def _word(self, text: str, has_name: bool, is_plural: bool, is_within: bool) -> Word:
-        """`is_within`: it is part of a longer phrase, so a person put it there."""
-        if word := self._words.get(key := (text, has_name, is_plural, is_within)):
+    def _word(
+        self,
+        text: str,
+        has_name: bool = False,
+        is_plural: bool = False,
+        is_within: bool = False,  # It is part of a longer phrase, so a person put it there.
+        is_predicate: bool = False,  # That phrase says something of the thing itself.
+    ) -> Word:
+        if word := self._words.get(key := (text, has_name, is_plural, is_within, is_predicate)):
             return word
+        own = self._classes.of(text)
         situated = {
             "IT": text == "it" and has_name,
             "ONE": text == "it" and not is_plural,
             "THEY": text == "they" and (has_name or is_plural),
             "THAT": text in ("that", "which") and is_within,
             "AND": text == "and" and is_within,
+            "IS": text in ("is", "was") and not is_predicate,
+            "ARE": text in ("are", "were") and not is_predicate,
+            "OWN_VERB": "VERB" in own and not is_predicate,
+            "OWN_VERBS": "VERBS" in own and not is_predicate,
         }
-        classes = self._classes.of(text) | {name for name, fits in situated.items() if fits}
+        classes = own | {name for name, fits in situated.items() if fits}
         self._words[key] = frozenset(classes | ({text} & self._automaton.terminals))
         return self._words[key]
 
 
 @cache
-def _automaton() -> Automaton:
+def _shared_automaton() -> Automaton:
     return Automaton(RULES)
-
-
-def _expecting(*symbols: str) -> State:
-    return frozenset({symbols})
 
 
 def _next_subject(subject: Subject, text: str, word: Word) -> Subject:

@@ -16,7 +16,8 @@ Tag: ,? right | ,? correct | , yes | , sorry
 Echo: Thing Condition? Tag
 Main: Clause
 Main: there Be@ not? Adverb? Existing@
-Existing@: Noun@ After@
+Existing@: Noun@ After@ | Noun@ Exception Name After@ | Noun@ After@ Exception Name
+Exception: other than | except for? | apart from | besides | than
 Aside: ,? Condition
 Clauses: Clause Another* , Conjunction Clause | Simple Conjunction Clause
 Clauses: Clause Another* , Simple Conjunction Clause | Clause ; Clause
@@ -24,7 +25,8 @@ Another: , Clause
 Conjunction: and | but | while | whereas | so
 
 Clause: Simple | Subject@ Predicates@ | Counted Adjuncts? Relative_s? Be_s Name After_s
-Simple: Subject@ Plain@ | Counted Of? Described_s | Noun_p Described_p | Counted for Name Described_s
+Simple: Subject@ Plain@ | Counted Of? Described_s
+Simple: Noun_p Described_p | Counted for Name Described_s
 Simple: Mass Be_s not? Quality Place? | Counted and Noun_s Described_p | Person Doings
 Simple: it is VALUE Rate? Place
 # Only the thing itself can have several predicates: not “its price is £5 and has a pool”.
@@ -33,29 +35,36 @@ Subject_s: IT | this | Name , Kind After_s ,
 Subject_p: THEY
 Itself_s: Name | the Epithet? KIND | this Epithet? KIND
 Itself_p: Plural? Modifier* KINDS
-Described@: Be@ not? Adverb? Attribute | Verb@ Object | Do@ not VERB Object | Do@ not matter
+Described@: Is@ not? Adverb? Attribute | Own@ Object | Do@ not VERB Object | Do@ not matter
 Described@: MODAL not? VERB Object | MODAL not? be Attribute | Have@ not? been Attribute
 Person: i | we | you
 
 # What is said of a thing. A plain predicate holds no clause of its own.
-Predicates@: Predicate@ | Predicate@ Further@* ,? And Predicate@
+Predicates@: Last@ | Predicate@ Further@* ,? And Last@
 Further@: , Predicate@
-Predicate@: Plain@ | Adverb? Be@ Adverb? Kind After_s
+Predicate@: Plain@ | Adverb? Be@ Adverb? Kind Adjuncts
+Last@: Plain@ | Adverb? Be@ Adverb? Kind After_s
 Plains@: Plain@ | Plain@ Listed@* ,? And Plain@
 Listed@: , Plain@
 Plain@: Adverb? Be@ Adverb? Complement | Be@ not Adverb? Attribute | Adverb? Verb@ Object
 Plain@: Adverb? Having@ Items | Do@ not? have Items
 Plain@: Do@ not? Adverb? VERB Object | Do@ not matter | Have@ not? been Complement
-Plain@: MODAL not? Adverb? VERB Object | MODAL not? Adverb? be Attribute Following? | Have@ got Items
-Complement: Attribute Following? With? ListedAdjunct* LastAttribute? | Name Adjuncts?
-LastAttribute: ,? And Attribute
-Attribute: Adjunct | Quality | Roughly? VALUE Rate? | Kind | NUMBER Modifier* NOUNS
+Plain@: MODAL not? Adverb? VERB Object | MODAL not? Adverb? be Attribute Following?
+Plain@: Have@ got Items
+Complement: Attribute | Opening Following
+Complement: Attribute ListedAttribute* ,? And Attribute | Name Adjuncts?
+ListedAttribute: , Attribute
+Attribute: Opening | Quality | Roughly? VALUE Rate? | Kind | NUMBER Modifier* NOUNS
 Kind: Article Modifier* KIND Of? | Determiner Modifier* KIND Of? | part of Item
 Quality: Adverb? ADJECTIVE | Adverb? PARTICIPLE | VALUE ADJECTIVE | VALUE PARTICIPLE
 Quality: NOUN ADJECTIVE | an issue | a concern | a problem
 Object: Item Place? | Item AND Item | Place Place? | you back? Item Place? | to VERB Object
 Object: Indefinite THAT Verb_s Object | Indefinite THAT is Attribute | to be Complement
 And: and | but
+Is_s: IS
+Is_p: ARE
+Own_s: OWN_VERBS
+Own_p: OWN_VERB
 Be_s: is | was
 Be_p: are | were
 Do_s: does
@@ -73,7 +82,8 @@ Doings: Doing | Doing ,? And Doing | Doing or Doing
 Doing: Adverb? VERB Goal | Auxiliary not? Adverb? VERB Goal | Adverb? PARTICIPLE Goal
 Doing: Being not? Adverb? Ongoing Goal | Being Adverb? after Thing | have not? PARTICIPLE Goal
 Doing: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
-Doing: Auxiliary not mind Topics | have no CARING Concern | Auxiliary? SAYING Statement | Being SAYING Statement
+Doing: Auxiliary not mind Topics | have no CARING Concern
+Doing: Auxiliary? SAYING Statement | Being SAYING Statement
 Auxiliary: MODAL | do | did
 Being: am | are | were | MODAL be
 Ongoing: ING | ADJECTIVE | PARTICIPLE
@@ -81,7 +91,7 @@ Doing: Auxiliary? not? Giving you Thing
 Giving: find | get | give | offer | tell | show
 Goal: Thing | PREPOSITION Thing | you with Thing | Adjuncts | Items | to VERB Goal | Indirect
 Goal: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | to be Complement
-Goal: Thing or Thing | PREPOSITION Thing or Thing
+Goal: PREPOSITION Item NextItem* ,? or Item | Thing or Thing | PREPOSITION Thing or Thing
 Statement: that? Main | that? Clauses
 Pronoun: it | them | Noun_s
 Concern: Concerning | Concerning NextTopic* ,? Or Regarding? Topic
@@ -106,19 +116,22 @@ Topics: Topic | Topic NextTopic* ,? Or Topic
 
 # Questions and requests.
 Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
-Polar: Auxiliary Person not? Adverb? VERB Goal Aside? | Being Person not? Ongoing Goal Aside?
-Polar: Auxiliary Person not? CARING Concern? | Auxiliary Person SAYING ,? Statement Aside?
+Asking: do Person | did you | would you | will you | MODAL i | MODAL we
+Polar: Asking not? Adverb? VERB Goal Aside? | Being Person not? Ongoing Goal Aside?
+Polar: Asking not? CARING Concern? | MODAL you tell me Indirect | Asking SAYING ,? Statement Aside?
 Polar: are you SAYING Statement | are you after Thing | will you be ING Goal | have you got Thing
 Polar: Be_s Inner Complement | Be_p Noun_p Complement | does Inner not? VERB Object?
 Polar: is there Noun_s After_s
-Open: PREPOSITION? Asked Auxiliary Person VERB Gap? | PREPOSITION? Asked are you Ongoing Gap?
-Open: Asked Be_s Counted Adjuncts? | what is your CARING Concern | how MODAL i VERB you?
+Open: PREPOSITION? Asked Asking VERB Gap? | PREPOSITION? Asked are you Ongoing Gap?
+Open: what is Counted that? Person Gapped | what is your CARING Concern | how MODAL i VERB you?
 Asked: what | which | what Topical | which Topical | which one | how many NOUNS | where | when
 Topical: Bare Of? | Modifier* NOUNS
 Gapped: Auxiliary? VERB Gap? | Being Ongoing Gap?
-Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION? | to be PREPOSITION | in mind | Pronoun to be
+Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION?
+Gap: to be PREPOSITION | in mind | Pronoun to be
 Gap: for Indefinite PREPOSITION
-Request: please VERB Goal | please SAYING Statement Aside? | let me SAYING Statement Aside? | VERB Name After_s
+Request: please VERB Goal | please SAYING Statement Aside?
+Request: let me SAYING Statement Aside? | VERB Name After_s
 
 # Things, and what hangs from them.
 Thing: Common_s After_s | Noun_p After_p | Name Where? Where? | Name ,? Where? ,? which Plains_s
@@ -132,15 +145,15 @@ Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
 Adjuncts: ,? Run | ,? Run , Adjunct | ,? Run ListedAdjunct* LastAdjunct
 Run: Opening Following? Following? | Opening Following? With | Opening With Following
 Run: With Following? Following?
-ListedAdjunct: , Adjunct
-LastAdjunct: ,? And Adjunct | ,? or Place
+ListedAdjunct: , Following | , With
+LastAdjunct: ,? And Following | ,? And With | ,? And PARTICIPLE Place | ,? or Place
 Adjunct: Opening | With
 Opening: Following | not? Adverb? PARTICIPLE Place | not for Item | available
 Following: Where | Adverb? ADJECTIVE Place | ING Item | ING Place | called Name | named Name
 Place: Where | With
 Where: Preposition Item | Preposition Item or Item | Preposition Item AND Item | on site
 With: with Items | without Items
-Preposition: PREPOSITION | near to | close to | next to | other than | except for? | apart from
+Preposition: PREPOSITION | near to | close to | next to
 Items: Item | Item NextItem* ,? Or Item | Item as well as Item
 NextItem: , Item
 Item: Noun_s | Noun_p | Roughly? VALUE Rate? | Roughly? VALUE of Bare | the VALUE | ING

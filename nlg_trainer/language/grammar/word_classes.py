@@ -81,7 +81,8 @@ class WordClasses:
         lexicon, uses = self._lexicon, self._uses[word]
         if held := placeholder(word):
             if held.form:
-                return {"NOUNS", "KINDS"} if held.form == "plural" else {"ADVERB"}
+                kind = "VALUE" if held.slot in lexicon.numeric else "KINDS"
+                return {"NOUNS", kind} if held.form == "plural" else {"ADVERB"}
             if held.slot in self._names | lexicon.generic:
                 return {"NAME"} if held.slot in self._names else {"NOUN", "KIND"}
             is_noun = self._articles[word] > uses / 2
@@ -93,6 +94,8 @@ class WordClasses:
         found = {name for name, words in _FIXED.items() if word in words}
         if english.is_content(word) and not self._is_slip(word):
             found |= self._open_classes(word)
+        if found & {"SAYING", "CARING"}:
+            found.discard("VERB")  # These have rules of their own.
         forms = {word, word.removesuffix("s"), f"{word}s"}
         if sum(self._kinds[w] for w in forms) > _NOW_AND_THEN * sum(self._uses[w] for w in forms):
             found |= _true({"KIND": "NOUN" in found, "KINDS": "NOUNS" in found})
