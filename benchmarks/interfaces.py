@@ -66,6 +66,7 @@ def python(path: Path) -> Report:
     def turn() -> None:
         lesson.answer(Draft(lesson.ask().utterance))
 
+    first_generator(path)  # So that no figure includes importing a library.
     generator, loading = timed(lambda: Generator.load(path))
     generator.generate("goodbye()")
     report = {"Python: load, s": loading}

@@ -1,6 +1,6 @@
 """Audits the top five utterances of made-up hotel and laptop acts, as teaching goes on.
 
-    python -m benchmarks.truth CORPORA
+    python -m benchmarks.truth CORPORA [SEED]
 
 Half of the acts have signatures that the training split lacks. Samples of the utterances are saved,
 to be read for fluency.
@@ -75,8 +75,8 @@ def _refilled(act: Act, values: dict[str, list[str]], rng: random.Random) -> Act
     return Act(act.type, tuple(slots))
 
 
-def main(corpora: Path) -> None:
-    rng, firsts, others, faulty = random.Random(0), [], [], []
+def main(corpora: Path, seed: int = 0) -> None:
+    rng, firsts, others, faulty = random.Random(seed), [], [], []
     sweeps = {domain: sweep(corpora / domain, rng) for domain in ("hotel", "laptop")}
     for (domain, (acts, values)), count in product(sweeps.items(), (0, 25, 100, 400)):
         with tempfile.TemporaryDirectory() as folder:
@@ -93,8 +93,8 @@ def main(corpora: Path) -> None:
                 continue
             tally["utterances"] += len(utterances)
             tally["first is a fallback"] += utterances[0].is_fallback
-            firsts.append(utterances[0].text)
-            others += [utterance.text for utterance in utterances[1:]]
+            firsts.append((str(act), utterances[0].text))
+            others += [(str(act), utterance.text) for utterance in utterances[1:]]
             slots = [
                 (s.name, s.value or ("?" if s.kind is Kind.ASKED else s.kind.value))
                 for s in act.slots
@@ -118,4 +118,4 @@ def main(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -17,9 +17,9 @@ from nlg_trainer.language.acts import Signature
 from nlg_trainer.language.phrasebook import Origin, Phrasebook
 
 EPOCHS = 7  # Over the phrasings.
-MIN_STEPS, MAX_STEPS = 300, 3000
+MIN_STEPS, MAX_STEPS = 200, 3000
 FINE_TUNE_STEPS = 150
-FINE_TUNE_RATE = 0.5  # Of the recipe's learning rate.
+FINE_TUNE_RATE = 0.4  # Of the recipe's learning rate.
 _PROBE_BATCHES = 4
 
 

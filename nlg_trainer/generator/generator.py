@@ -29,7 +29,7 @@ FRESH_PHRASINGS = 10  # The designer expects to hear the latest so many again at
 MAX_TOP = 100
 _CACHED_SIGNATURES = 5000
 _MENDED = 4  # Candidates that are joined anew, where too few are plain as they stand.
-_VARIED_AMONG = 30
+_VARIED_AMONG = 24
 
 Rejection = tuple[str, str]
 
@@ -60,6 +60,7 @@ class Generator:
         self.book, self.model, self.rejected = book, model, rejected
         self._ranked: dict[Signature, list[Ranked]] = {}
         self._patterns: dict[Signature, dict[Phrases, Pattern | None]] = {}
+        self._templates: dict[Signature, list[Pattern]] = {}
         self._last: dict[Signature, Pattern] = {}
         taught = [entry.id for entry in book.entries if entry.origin is Origin.TAUGHT]
         self._fresh = set(taught[-FRESH_PHRASINGS:])
@@ -128,8 +129,20 @@ class Generator:
 
     def template(self, act: Act) -> str:
         """What the project would have said before any teaching; empty if it could not."""
-        choices = ((pattern, None) for pattern in self.book.templates_for(act.signature))
+        choices = ((pattern, None) for pattern in self._templates_for(act.signature))
         return next((said.text for said in self._said(act, choices, rejected=frozenset())), "")
+
+    def warm_up(self, signatures: Sequence[Signature]) -> None:
+        """Do now all that the first utterance and the template of such acts will need."""
+        self.prepare(signatures)
+        for signature in signatures:
+            next(self._candidates(signature, 0), None)
+            self._templates_for(signature)
+
+    def _templates_for(self, signature: Signature) -> list[Pattern]:
+        if signature not in (templates := self._templates):
+            templates[signature] = list(self.book.templates_for(signature))
+        return templates[signature]
 
     def prepared(self, acts: Sequence[Act]) -> Iterator[Act]:
         """Yields the acts, having run the model for each stretch of them at once."""
@@ -143,7 +156,7 @@ class Generator:
         cache, wanted = self._ranked, set(signatures)
         if len(cache) + sum(s not in cache for s in wanted) > _CACHED_SIGNATURES:
             cache = self._ranked = {}
-            self._patterns, self._last = {}, {}
+            self._patterns, self._templates, self._last = {}, {}, {}
         missing = [signature for signature in wanted if signature not in cache]
         proposed = self._proposer.propose(missing) if self.model and missing else {}
         for signature in missing:
@@ -173,14 +186,17 @@ class Generator:
         if self.model and not self.model.recipe.truthful:
             yield from ((joined(candidate.phrases), candidate) for candidate in ranked)
             return
-        if variety and ranked:
-            ranked = diversified(ranked[:_VARIED_AMONG], variety)
         checked = self._patterns.setdefault(signature, {})
-        for candidate in ranked:
+
+        def passes(candidate: Ranked) -> bool:
             if candidate.phrases not in checked:
                 checked[candidate.phrases] = self._checked(candidate.phrases, signature)
-            if pattern := checked[candidate.phrases]:
-                yield pattern, candidate
+            return bool(checked[candidate.phrases])
+
+        passed: Iterable[Ranked] = filter(passes, ranked)
+        if variety:
+            passed = diversified(list(islice(passed, _VARIED_AMONG)), variety)
+        yield from ((checked[candidate.phrases] or (), candidate) for candidate in passed)
         true = (c for c in ranked if self.book.is_true(c.phrases, signature))
         for candidate in islice(true, _MENDED):
             yield from (
@@ -212,7 +228,7 @@ class Generator:
             yield from filter(None, map(self._as_said, templates))
             composed = self.book.composed_from(tuple(Origin), signature)
             yield from (joined(p) for p in composed if self.book.grammar.accepts(p, signature))
-        yield from () if self.model and templates else self.book.templates_for(signature)
+        yield from () if self.model and templates else self._templates_for(signature)
         yield from (like for entry in entries for like in paraphrases(entry.pattern))
         yield from (e.pattern for e in reversed(entries) if e.origin is Origin.CORPUS)
 

@@ -32,7 +32,7 @@ class Recipe:
     hidden: int = 128
     dropout: float = 0.25
     batch: int = 32
-    learning_rate: float = 0.01
+    learning_rate: float = 0.003
     weight_decay: float = 0.05
     seed: int = 0
 

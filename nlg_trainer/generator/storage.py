@@ -1,7 +1,7 @@
 """A generator as two byte strings: its language as MessagePack, and its weights as safetensors."""
 
 import zlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -9,7 +9,7 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.generator.recipes import Recipe
 from nlg_trainer.generator.vocabulary import Vocabulary
 from nlg_trainer.language.acts import Signature
-from nlg_trainer.language.lexicon import Lexicon
+from nlg_trainer.language.lexicon import Frame, Lexicon
 from nlg_trainer.language.patterns import Pattern
 from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
 from nlg_trainer.language.phrases import Phrase
@@ -17,6 +17,7 @@ from nlg_trainer.language.phrases import Phrase
 if TYPE_CHECKING:
     from nlg_trainer.generator.model import Model
 
+T = TypeVar("T")
 _MAX_UNPACKED_BYTES = 500_000_000
 _MAX_HIDDEN = 2048
 
@@ -26,6 +27,19 @@ class DamagedModelError(UserError):
         super().__init__(
             "The saved model is damaged. Run `train`, or open the window, to rebuild it."
         )
+
+
+class _Frames(msgspec.Struct):
+    frames: dict[str, Frame] = {}
+
+
+class _Network(msgspec.Struct):
+    """The part of `_Language` that a model needs, which is far quicker to read than all of it."""
+
+    lexicon: _Frames
+    vocabulary: Vocabulary | None
+    recipe: Recipe | None
+    checksum: int
 
 
 class _Language(msgspec.Struct):
@@ -73,7 +87,7 @@ def pack(book: Phrasebook, model: "Model | None") -> tuple[bytes, bytes | None]:
 
 
 def unpack(language: bytes, weights: bytes | None) -> tuple[Phrasebook, "Model | None"]:
-    stored = _decoded(language)
+    stored = _decoded(language, _Language)
     try:
         entries = tuple(
             Entry(
@@ -88,8 +102,16 @@ def unpack(language: bytes, weights: bytes | None) -> tuple[Phrasebook, "Model |
     except IndexError as error:
         raise DamagedModelError from error
     book = Phrasebook(stored.lexicon, entries, stored.flags, stored.keywords)
+    return book, _model(stored, weights)
+
+
+def unpack_model(language: bytes, weights: bytes | None) -> "Model | None":
+    return _model(_decoded(language, _Network), weights)
+
+
+def _model(stored: _Language | _Network, weights: bytes | None) -> "Model | None":
     if weights is None or stored.vocabulary is None or stored.recipe is None:
-        return book, None
+        return None
     if zlib.crc32(weights) != stored.checksum or stored.recipe.hidden > _MAX_HIDDEN:
         raise DamagedModelError
 
@@ -99,17 +121,17 @@ def unpack(language: bytes, weights: bytes | None) -> tuple[Phrasebook, "Model |
     from nlg_trainer.generator.model import Model
 
     try:
-        model = Model(stored.vocabulary, stored.lexicon, stored.recipe)
+        model = Model(stored.vocabulary, Lexicon(frames=stored.lexicon.frames), stored.recipe)
         model.load_state_dict(load(weights))
     except (SafetensorError, RuntimeError, LookupError) as error:
         raise DamagedModelError from error
-    return book, model.eval()
+    return model.eval()
 
 
-def _decoded(language: bytes) -> _Language:
+def _decoded(language: bytes, shape: type[T]) -> T:
     try:
         unpacker = zlib.decompressobj()
         unpacked = unpacker.decompress(language, _MAX_UNPACKED_BYTES)
-        return msgspec.msgpack.decode(unpacked, type=_Language)
+        return msgspec.msgpack.decode(unpacked, type=shape)
     except (zlib.error, msgspec.MsgspecError) as error:
         raise DamagedModelError from error

@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterable
 
 import torch
+from torch import Tensor
+from torch.optim.adamw import adamw
 
 from nlg_trainer.generator.batches import Dataset
 from nlg_trainer.generator.model import Batch, Model
@@ -19,15 +21,22 @@ MAX_GRADIENT = 5.0
 
 def fit_for(steps: int, model: Model, data: Dataset, rate: float) -> Job[None]:
     """AdamW over one cycle of the learning rate."""
-    recipe = model.recipe
-    optimiser = torch.optim.AdamW(
-        model.parameters(), rate, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True
-    )
+    recipe, weights = model.recipe, list[Tensor](model.parameters())
+    # The functional form, as the class takes a second and 100 MB to import a compiler.
+    means, squares = ([torch.zeros_like(tensor) for tensor in weights] for _ in range(2))
+    counts = [torch.zeros((), device=model.device) for _ in weights]
     random = torch.Generator().manual_seed(recipe.seed)
     for step, batch in enumerate(data.draws(recipe.batch, steps, random)):
-        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / (0.05 * steps), 1 - step / steps)
-        _descend(model, optimiser, batch)
+        gradients = _gradients(model, batch)
+        with torch.no_grad():
+            adamw(
+                weights, gradients, means, squares, [], counts,
+                lr=rate * min((step + 1) / (0.05 * steps), 1 - step / steps),
+                beta1=0.9, beta2=0.98, eps=1e-8, weight_decay=recipe.weight_decay,
+                fused=True, amsgrad=False, maximize=False,
+            )  # fmt: skip
         yield (step + 1) / steps
+    model.zero_grad()
     model.eval()
 
 
@@ -43,7 +52,8 @@ def fit_until_stale(model: Model, training: Dataset, held_out: Dataset) -> Job[N
     epochs = MAX_EPOCHS if held_out else UNCHECKED_EPOCHS + MIN_STEPS * size // len(training)
     for epoch in range(min(epochs, MAX_EPOCHS)):
         for batch in training.epoch(size, random):
-            _descend(model, optimiser, batch)
+            _gradients(model, batch)
+            optimiser.step()
             yield max(epoch / epochs, halvings / (HALVINGS + 1))
         cost = mean_cost(model, (held_out or training).by_length(128))
         if cost > 0.997 * best or math.isnan(cost):
@@ -62,9 +72,9 @@ def mean_cost(model: Model, batches: Iterable[Batch]) -> float:
     return float(torch.cat([model.costs(batch) for batch in batches]).mean())
 
 
-def _descend(model: Model, optimiser: torch.optim.Optimizer, batch: Batch) -> None:
+def _gradients(model: Model, batch: Batch) -> list[Tensor]:
     model.train()
-    optimiser.zero_grad()
+    model.zero_grad()
     model.costs(batch).mean().backward()  # type: ignore[no-untyped-call]
     torch.nn.utils.clip_grad_norm_(model.parameters(), MAX_GRADIENT, foreach=True)
-    optimiser.step()
+    return [torch.zeros_like(w) if w.grad is None else w.grad for w in model.parameters()]

@@ -109,7 +109,8 @@ def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
             add(form, _BEFORE_INDIFFERENCE, _REWORDING * (form != part))
             text = " ".join(form[0].words)
             if is_hedged and (found := _NO_CONCERN.match(text)):
-                add(_with_words(form, tuple(text[found.end() :].split())), {"or": 0.3, ",": 0.4})
+                topic = re.sub("^if ", "whether ", text[found.end() :]).split()
+                add(_with_words(form, tuple(topic)), {"or": 0.3, ",": 0.4})
     elif _is_verb(part):
         add_predicate(part, 0)
         rest = _with_words(part, part[0].words[1:])

@@ -1,5 +1,6 @@
 """From a pattern and an act to the ordinary text that people read."""
 
+import re
 from itertools import pairwise, takewhile
 
 from nlg_trainer.language import english
@@ -66,7 +67,9 @@ def is_question(pattern: Pattern) -> bool:
 
 def verb_for_plural(verb: str) -> str:
     """`allow` for `allows`."""
-    return _SINGULAR_VERBS.get(verb) or english.singular(verb) or verb
+    if verb in _SINGULAR_VERBS or not english.looks_plural(verb):
+        return _SINGULAR_VERBS.get(verb, verb)
+    return re.sub(r"(?:(?<=ch|sh|ss|go)|(?<=x))es$|s$", "", re.sub(r"(?<=..)ies$", "y", verb))
 
 
 def verb_for_one(verb: str) -> str:

@@ -33,7 +33,7 @@ class Runs(NamedTuple):
 
     @property
     def are_triples(self) -> np.ndarray:
-        return np.logical_and(self.keys >> 2 * _BITS, self.keys >> 3 * _BITS == 0)
+        return np.asarray((self.keys >> 2 * _BITS > 0) & (self.keys >> 3 * _BITS == 0))
 
     @property
     def are_possessives(self) -> np.ndarray:

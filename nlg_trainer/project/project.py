@@ -186,12 +186,10 @@ class Project:
         return [(parse_act(text), total) for text, total in self.query(sql)]
 
     def acts_with(self, signature: str, limit: int = 200) -> list[str]:
-        return [
-            text
-            for (text,) in self.query(
-                "SELECT text FROM acts WHERE signature = ? LIMIT ?", signature, limit
-            )
-        ]
+        # As one row: for each row, SQLite hands the interpreter to the trainer's thread.
+        sql = """SELECT json_group_array(text) FROM
+                 (SELECT text FROM acts WHERE signature = ? LIMIT ?)"""
+        return self.decode(self.query(sql, signature, limit)[0][0], list[str])
 
     def add_values(self, acts: Iterable[Act]) -> None:
         pairs = {

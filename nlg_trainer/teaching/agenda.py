@@ -10,7 +10,6 @@ from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Turn
 
-
 _FLAGS = 900  # The latest so many flagged phrasings are known not to cover their acts.
 
 

@@ -157,6 +157,8 @@ class BackgroundTrainer:
     def _swap_in(self, published: Published) -> None:
         self._generator, self._prepared = published.generator, ()
         self._prepare()
+        latest = published.generator.book.entries[-3:]  # The window shows what it made of these.
+        published.generator.warm_up([entry.signature for entry in latest])
         self._report(published)
 
     def _score(self, project: Project, published: Published) -> None:
@@ -170,7 +172,7 @@ class BackgroundTrainer:
         upcoming = self._upcoming
         if self._generator and upcoming is not self._prepared:
             self._prepared = upcoming
-            self._generator.prepare(upcoming)
+            self._generator.warm_up(upcoming)
 
     def _checkpoint(self, activity: Activity, done: float) -> None:
         with self._changed:

@@ -70,7 +70,7 @@ def update(project: Project, current: Generator, device: Device = Device.AUTO) -
 @lru_cache(maxsize=1)
 def _base_model(language: bytes, weights: bytes | None) -> Model | None:
     with suppress(storage.DamagedModelError):
-        return storage.unpack(language, weights)[1]
+        return storage.unpack_model(language, weights)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from nlg_trainer.language import english
@@ -29,6 +29,9 @@ class Subject(IntEnum):
     THING = auto()
 
 
+_OF_A_THING = frozenset({Subject.THING})
+
+
 class Place(NamedTuple):
     """How far a text has been read."""
 
@@ -40,6 +43,7 @@ class Place(NamedTuple):
     has_and: bool = False  # A clause gets one: not “A and B and C”.
     is_hedged: bool = False  # After “if you don't mind X”, “and Y” would be of no concern too.
     is_closed: bool = False  # After “allows dogs”, “in Soho” would say where the dogs are.
+    is_denied: bool = False  # After “do not allow dogs”, “and have showers” might be denied too.
 
 
 class _Traits(NamedTuple):
@@ -51,6 +55,8 @@ class _Traits(NamedTuple):
     starts_afresh: bool
     is_predicate: bool  # It states a fact, and starts with a verb.
     closes: bool
+    denies: bool
+    is_bare: bool  # It could go on from a “not”.
     attaches: bool  # It would be read as going on from the words before it.
 
 
@@ -64,7 +70,7 @@ class Grammar:
         self._remarks = Remarks(sentences)
         self._classes = WordClasses((tuple(_words_of(p)) for _, p in sentences), lexicon)
         self._words: dict[tuple[str, bool, bool, bool, bool], Word] = {}
-        self._after = lru_cache(_REMEMBERED)(self._after_phrase)
+        self._steps: dict[tuple[Place, Phrase], Place | None] = {}
         self._traits: dict[Phrase, _Traits] = {}
         # The subjects that each predicate has had: “won't find showers” is not said of a place.
         self._subjects: defaultdict[Phrase, set[Subject]] = defaultdict(set)
@@ -112,40 +118,49 @@ class Grammar:
 
     def read(self, place: Place | None, phrases: Phrases) -> Place | None:
         """Where the phrases lead; None if no text goes on like that."""
+        if len(self._steps) > _REMEMBERED:
+            self._steps = {}
+        steps = self._steps
         for phrase in phrases:
-            if not (place := place and self._after(place, phrase)):
+            if not place:
                 break
+            if (key := (place, phrase)) not in steps:
+                steps[key] = self._after(place, phrase)
+            place = steps[key]
         return place
 
-    def _after_phrase(self, place: Place, phrase: Phrase) -> Place | None:
-        state, restricts, is_plural, has_name, subject, has_and, is_hedged, is_closed = place
-        words, is_definite, hedges, is_fresh, is_predicate, closes, attaches = self._traits_of(
-            phrase
-        )
+    def _after(self, place: Place, phrase: Phrase) -> Place | None:
+        own = self._traits_of(phrase)
+        is_and, is_new_clause = own.words == ["and"], own.words[0] in _SUBORDINATING
         if (
-            (has_and and words == ["and"])
-            or (is_definite and is_hedged and not is_fresh)
-            or (is_closed and attaches)
-            or (is_predicate and subject not in self._subjects.get(phrase, [Subject.THING]))
+            (is_and and place.has_and)
+            or (own.is_definite and place.is_hedged and not own.starts_afresh)
+            or (own.attaches and place.is_closed)
+            or (own.is_bare and place.is_denied)
+            or (own.is_predicate and place.subject not in self._subjects.get(phrase, _OF_A_THING))
         ):
             return None
-        has_and = words == ["and"] or (has_and and words[0] not in _SUBORDINATING)
-        is_hedged = hedges or words == ["if"] or (is_hedged and not is_fresh)
-        for text in words:
-            if text in english.FULL_STOPS:
-                if not state.can_end:
-                    return None
-                state = self._automaton.expecting(*["Sentence"] * (has_name and not restricts))
-                subject, has_and, is_hedged = Subject.NONE, False, False
-                continue
-            word = self._word(
-                text, has_name and not restricts, is_plural, len(words) > 1, is_predicate
-            )
-            if not (following := self._automaton.step(state, word)):
-                return None
-            state = following
-            has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
-        return Place(state, restricts, is_plural, has_name, subject, has_and, is_hedged, closes)
+        after: Place | None = place._replace(
+            has_and=is_and or (place.has_and and not is_new_clause),
+            is_hedged=own.hedges or (place.is_hedged and not own.starts_afresh),
+            is_closed=own.closes,
+            is_denied=own.denies or (place.is_denied and not (is_new_clause or phrase.facts)),
+        )
+        for text in own.words:
+            after = after and self._after_word(after, text, own)
+        return after
+
+    def _after_word(self, place: Place, text: str, phrase: _Traits) -> Place | None:
+        state, restricts, is_plural, has_name, subject, *_ = place
+        refers = has_name and not restricts
+        if text in english.FULL_STOPS:  # Only a name lets a text go on to another sentence.
+            following = self._automaton.expecting(*["Sentence"] * refers)
+            return Place(following, restricts, is_plural, has_name) if state.can_end else None
+        word = self._word(text, refers, is_plural, len(phrase.words) > 1, phrase.is_predicate)
+        if not (stepped := self._automaton.step(state, word)):
+            return None
+        has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
+        return Place(stepped, restricts, is_plural, has_name, subject, *place[5:])
 
     def _traits_of(self, phrase: Phrase) -> _Traits:
         if traits := self._traits.get(phrase):
@@ -160,11 +175,13 @@ class Grammar:
         is_adjunct = words[0] in english.PREPOSITIONS
         self._traits[phrase] = _Traits(
             words,
-            is_definite=bool(kinds) and not is_vague,
-            hedges=is_vague and english.VARIED.isdisjoint(words),
+            is_definite=bool(kinds) and (not is_vague or is_adjunct),
+            hedges=words == ["if"] or (is_vague and english.VARIED.isdisjoint(words)),
             starts_afresh=has_subject or words[0] in _PEOPLE | {"there"},
             is_predicate=is_predicate,
-            closes=Kind.NONE in kinds or (is_polar and not is_adjunct),
+            closes=Kind.NONE in kinds or (is_vague if is_adjunct else is_polar),
+            denies=is_polar and "not" in words[:2] and words[0] != "does",
+            is_bare=bool(kinds) and (is_adjunct or ("VERB" in classes and "not" not in words)),
             attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),
         )
         return self._traits[phrase]
@@ -186,10 +203,10 @@ class Grammar:
             "THEY": text == "they" and (has_name or is_plural),
             "THAT": text in ("that", "which") and is_within,
             "AND": text == "and" and is_within,
-            "IS": text in ("is", "was") and not is_predicate,
-            "ARE": text in ("are", "were") and not is_predicate,
-            "OWN_VERB": "VERB" in own and not is_predicate,
-            "OWN_VERBS": "VERBS" in own and not is_predicate,
+            "IS_s": text in ("is", "was") and not is_predicate,
+            "IS_p": text in ("are", "were") and not is_predicate,
+            "OWN_p": "VERB" in own and not is_predicate,
+            "OWN_s": "VERBS" in own and not is_predicate,
         }
         classes = own | {name for name, fits in situated.items() if fits}
         self._words[key] = frozenset(classes | ({text} & self._automaton.terminals))

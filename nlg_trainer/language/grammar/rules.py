@@ -5,23 +5,21 @@ Rule names have a capital. Terminals are words, or the classes of `word_classes.
 
 RULES = """
 # A sentence. One that counts or denies has a single clause, so that no fact escapes its scope.
-Sentence: Opener? Lead? Clauses Aside? Tag? | Single
-Single: Opener? Lead? Main Aside? Tag? | Opener? Condition ,? then? Main Tag?
-Single: Opener? Question | Opener? Request | Opener? Echo
+Sentence: Opener? Lead? Clauses Tag? | Opener? Lead? Main Tag? | Opener? Prompt
+Single: Opener? Lead? Main Aside? Tag? | Opener? Condition ,? then? Main Tag? | Opener? Prompt
+Prompt: Question | Request | Thing Tag
 Opener: Apology ,? but? | Interjection ,? | yes , | no , | just? to SAYING ,? | let me SAYING ,?
 Apology: sorry | i am sorry | unfortunately | i am afraid | sadly
 Interjection: ok | okay | so | well | alright | also | currently
 Lead: Adjunct , | compared to Name Relative_s? ,
 Tag: ,? right | ,? correct | , yes | , sorry
-Echo: Thing Condition? Tag
-Main: Clause
-Main: there Be@ not? Adverb? Existing@
-Existing@: Noun@ After@ | Noun@ Exception Name After@ | Noun@ After@ Exception Name
+Main: Clause | there Be@ not? Adverb? Existing@
+Existing@: Noun@ After@ | Noun@ Exception Name Places? Relative@?
+Existing@: Noun@ After@ Exception Name
+Places: Place Place? | Place ListedAdjunct* LastAdjunct
 Exception: other than | except for? | apart from | besides | than
 Aside: ,? Condition
-Clauses: Clause Another* , Conjunction Clause | Simple Conjunction Clause
-Clauses: Clause Another* , Simple Conjunction Clause | Clause ; Clause
-Another: , Clause
+Clauses: Clause , Conjunction Clause | Simple Conjunction Clause | Clause ; Clause
 Conjunction: and | but | while | whereas | so
 
 Clause: Simple | Subject@ Predicates@ | Counted Adjuncts? Relative_s? Be_s Name After_s
@@ -35,7 +33,7 @@ Subject_s: IT | this | Name , Kind After_s ,
 Subject_p: THEY
 Itself_s: Name | the Epithet? KIND | this Epithet? KIND
 Itself_p: Plural? Modifier* KINDS
-Described@: Is@ not? Adverb? Attribute | Own@ Object | Do@ not VERB Object | Do@ not matter
+Described@: IS@ not? Adverb? Attribute | OWN@ Object | Do@ not VERB Object | Do@ not matter
 Described@: MODAL not? VERB Object | MODAL not? be Attribute | Have@ not? been Attribute
 Person: i | we | you
 
@@ -54,17 +52,13 @@ Plain@: Have@ got Items
 Complement: Attribute | Opening Following
 Complement: Attribute ListedAttribute* ,? And Attribute | Name Adjuncts?
 ListedAttribute: , Attribute
-Attribute: Opening | Quality | Roughly? VALUE Rate? | Kind | NUMBER Modifier* NOUNS
+Attribute: Opening | Quality | LONG | Roughly? VALUE Rate? | Kind | NUMBER Modifier* NOUNS
 Kind: Article Modifier* KIND Of? | Determiner Modifier* KIND Of? | part of Item
 Quality: Adverb? ADJECTIVE | Adverb? PARTICIPLE | VALUE ADJECTIVE | VALUE PARTICIPLE
 Quality: NOUN ADJECTIVE | an issue | a concern | a problem
 Object: Item Place? | Item AND Item | Place Place? | you back? Item Place? | to VERB Object
 Object: Indefinite THAT Verb_s Object | Indefinite THAT is Attribute | to be Complement
 And: and | but
-Is_s: IS
-Is_p: ARE
-Own_s: OWN_VERBS
-Own_p: OWN_VERB
 Be_s: is | was
 Be_p: are | were
 Do_s: does
@@ -78,33 +72,33 @@ Verb_p: VERB
 Adverb: ADVERB | also | only | just | very | really | quite | still | both | all
 
 # What people do.
-Doings: Doing | Doing ,? And Doing | Doing or Doing
+Doings: Doing | Doing ,? And Caring | Doing or Doing
 Doing: Adverb? VERB Goal | Auxiliary not? Adverb? VERB Goal | Adverb? PARTICIPLE Goal
 Doing: Being not? Adverb? Ongoing Goal | Being Adverb? after Thing | have not? PARTICIPLE Goal
-Doing: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
-Doing: Auxiliary not mind Topics | have no CARING Concern
-Doing: Auxiliary? SAYING Statement | Being SAYING Statement
+Doing: Auxiliary? SAYING Statement | Being SAYING Statement | Auxiliary? not? Giving you Thing
+Doing: Caring
+Caring: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
+Caring: Auxiliary not mind Topics | have no CARING Concern
 Auxiliary: MODAL | do | did
 Being: am | are | were | MODAL be
 Ongoing: ING | ADJECTIVE | PARTICIPLE
-Doing: Auxiliary? not? Giving you Thing
 Giving: find | get | give | offer | tell | show
-Goal: Thing | PREPOSITION Thing | you with Thing | Adjuncts | Items | to VERB Goal | Indirect
+Goal: Thing | PREPOSITION Thing | you with Thing | Adjuncts | Items | to VERB Goal | Whether
 Goal: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | to be Complement
 Goal: PREPOSITION Item NextItem* ,? or Item | Thing or Thing | PREPOSITION Thing or Thing
 Statement: that? Main | that? Clauses
 Pronoun: it | them | Noun_s
 Concern: Concerning | Concerning NextTopic* ,? Or Regarding? Topic
-Concerning: Regarding Topic | Indirect
+Concerning: Regarding Topic | Whether
 Regarding: about | for | with | regarding | on | as to
 NextTopic: , Regarding? Topic
 Topic: Noun_s | Noun_p | Bare | Indirect
 Or: and | or | nor
-Indirect: Whether Embedded OrNot? | whether or not Embedded | where Inner Be_s PARTICIPLE?
+Indirect: whether Embedded OrNot? | whether or not Embedded | where Inner Be_s PARTICIPLE?
 Indirect: where THEY are PARTICIPLE? | Asked THEY are Stranded
 Indirect: Asked Person Gapped | Asked Inner Be_s Stranded
 Stranded: PREPOSITION | ADJECTIVE PREPOSITION | PARTICIPLE PREPOSITION
-Whether: whether | if
+Whether: Indirect | if Embedded OrNot?
 OrNot: or not
 Embedded: Inner Plains_s | THEY Plains_p | Noun_p Plains_p | Person Doings | there is Noun_s
 Inner: ONE | Noun_s | Bare
@@ -117,8 +111,8 @@ Topics: Topic | Topic NextTopic* ,? Or Topic
 # Questions and requests.
 Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
 Asking: do Person | did you | would you | will you | MODAL i | MODAL we
-Polar: Asking not? Adverb? VERB Goal Aside? | Being Person not? Ongoing Goal Aside?
-Polar: Asking not? CARING Concern? | MODAL you tell me Indirect | Asking SAYING ,? Statement Aside?
+Polar: Asking not? Adverb? VERB Goal | Being Person not? Ongoing Goal
+Polar: Asking not? CARING Concern? | MODAL you tell me Whether | Asking SAYING ,? Statement
 Polar: are you SAYING Statement | are you after Thing | will you be ING Goal | have you got Thing
 Polar: Be_s Inner Complement | Be_p Noun_p Complement | does Inner not? VERB Object?
 Polar: is there Noun_s After_s
@@ -130,8 +124,8 @@ Gapped: Auxiliary? VERB Gap? | Being Ongoing Gap?
 Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION?
 Gap: to be PREPOSITION | in mind | Pronoun to be
 Gap: for Indefinite PREPOSITION
-Request: please VERB Goal | please SAYING Statement Aside?
-Request: let me SAYING Statement Aside? | VERB Name After_s
+Request: please VERB Goal | please SAYING Statement
+Request: let me SAYING Statement | VERB Name After_s
 
 # Things, and what hangs from them.
 Thing: Common_s After_s | Noun_p After_p | Name Where? Where? | Name ,? Where? ,? which Plains_s
@@ -143,8 +137,7 @@ Relative@: that Plain@ and that Plain@ | that Plain@ and where Setting
 Relative@: where Setting and that Plain@
 Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
 Adjuncts: ,? Run | ,? Run , Adjunct | ,? Run ListedAdjunct* LastAdjunct
-Run: Opening Following? Following? | Opening Following? With | Opening With Following
-Run: With Following? Following?
+Run: Opening Following? With? | Opening With Following | With Following? Following?
 ListedAdjunct: , Following | , With
 LastAdjunct: ,? And Following | ,? And With | ,? And PARTICIPLE Place | ,? or Place
 Adjunct: Opening | With
@@ -156,7 +149,7 @@ With: with Items | without Items
 Preposition: PREPOSITION | near to | close to | next to
 Items: Item | Item NextItem* ,? Or Item | Item as well as Item
 NextItem: , Item
-Item: Noun_s | Noun_p | Roughly? VALUE Rate? | Roughly? VALUE of Bare | the VALUE | ING
+Item: Noun_s | Noun_p | Roughly? VALUE Rate? | Roughly? VALUE of Bare | ING
 Roughly: about | around | only | just | up to | over | under | approximately
 Rate: a NOUN | per NOUN
 Noun_s: Common_s | Name
@@ -168,12 +161,12 @@ Definite: Determiner | this | each | every | one | another
 Noun_p: Plural? Modifier* NOUNS Of?
 Plural: Determiner | these | those | all | all the | all of the | some | both | Roughly NUMBER
 Determiner: the | the only | any | any other | no | no other | OWNER | Name 's
-Of: of Item | of Bare
+Of: of Item | of Bare | of LONG
 Name: the? NAME Surname? | the Epithet NAME Surname?
 Surname: KIND | Epithet KIND | NOUN ING? KIND
 Epithet: ADJECTIVE | SHORT
 Bare: Modifier* NOUN
 Mass: Modifier* MASS
 Modifier: NOUN | VALUE | NUMBER | ING | Adverb? PARTICIPLE | Adverb? ADJECTIVE | ADJECTIVE ,
-Modifier: VALUE or VALUE | VALUE , VALUE ,? or VALUE
+Modifier: LONG | VALUE or VALUE | VALUE , VALUE ,? or VALUE
 """

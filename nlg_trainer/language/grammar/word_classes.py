@@ -34,6 +34,7 @@ _FIXED = {
 _ADJECTIVE_ENDINGS = ("able", "ible", "ful", "ous", "less", "-friendly", "-free")
 _A = frozenset({"a", "an"})
 _NOW_AND_THEN = 0.15  # A use of a word counts if it has this share; less is a slip or a misreading.
+_LONGEST_VALUE = 5  # Words. Longer values need a noun to say what they are.
 _SHORTEST_SLIP = 6  # Letters. Shorter words have too many neighbours.
 _BEFORE_A_VERB = _MODALS | {"i", "you", "we", "they", "please", "do", "does"}
 
@@ -58,7 +59,7 @@ class WordClasses:
     """Beside the parts of speech, there are these classes.
 
     NAME and KIND(S): what the sentence is about, as in “Pip is a hotel”. VALUE: any other value,
-    and SHORT: one of a word or two. MASS: a noun that goes without “a”.
+    SHORT: one of a word or two, and LONG: a description. MASS: a noun that goes without “a”.
     """
 
     def __init__(self, patterns: Iterable[Pattern], lexicon: Lexicon) -> None:
@@ -86,6 +87,8 @@ class WordClasses:
             if held.slot in self._names | lexicon.generic:
                 return {"NAME"} if held.slot in self._names else {"NOUN", "KIND"}
             is_noun = self._articles[word] > uses / 2
+            if lexicon.lengths.get(held.slot, 1) > _LONGEST_VALUE:
+                return {"LONG"}
             is_short = held.slot not in lexicon.numeric and lexicon.lengths.get(held.slot, 1) < 3
             classes = {"NOUN": is_noun, "KIND": is_noun, "SHORT": is_short}
             return {"VALUE", *_true(classes | {"NUMBER": held.slot in lexicon.counting})}

@@ -21,7 +21,7 @@ from nlg_trainer_ui.desktop.window import Window
 log = logging.getLogger("nlg_trainer")
 
 _COLLECT_EVERY_MS = 500
-_YOUNG_COLLECTIONS = 120  # Between full ones.
+_QUICK_TO_COLLECT = 30_000  # New objects: about 10 ms' worth.
 
 
 class _Messenger(QObject):
@@ -67,15 +67,16 @@ def _report(
 
 
 def collect_garbage_on_this_thread(parent: QObject) -> None:
-    """A collection on a worker thread can destroy a Qt object there, and crash."""
-    ticks = 0
+    """A collection on a worker thread can destroy a Qt object there, and crash.
+
+    Only new objects are looked at. A flood of them is a library or a model being loaded, which
+    would take long to look through; models hold no cycles, so they are freed without that.
+    """
 
     def collect() -> None:
-        nonlocal ticks
-        ticks += 1
-        gc.collect(0)
-        if ticks % _YOUNG_COLLECTIONS == 0:
-            gc.collect(1)
+        if gc.get_count()[0] < _QUICK_TO_COLLECT:
+            gc.collect(0)
+        gc.freeze()
 
     gc.disable()
     timer = QTimer(parent, interval=_COLLECT_EVERY_MS)
@@ -89,7 +90,7 @@ def make_window() -> Window:
     QApplication.setDesktopFileName("nlg-trainer")
     QApplication.setWindowIcon(QIcon(str(ICON)))
     QApplication.setStyle("Fusion")
-    sys.setswitchinterval(0.001)  # The window gets its turn sooner while the trainer runs.
+    sys.setswitchinterval(0.0003)  # The window gets its turn sooner while the trainer runs.
     collect_garbage_on_this_thread(app)
     window = Window()
     report_errors_to(window)

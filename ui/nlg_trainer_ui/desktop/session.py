@@ -16,7 +16,7 @@ from nlg_trainer.teaching.trainer import Activity, BackgroundTrainer, Scored, St
 from nlg_trainer_ui.desktop.worker import Worker
 
 T = TypeVar("T")
-UPCOMING = 8  # Signatures whose utterances are kept ready.
+UPCOMING = 20  # Signatures whose utterances are kept ready.
 
 
 class Session(QObject):
