@@ -88,6 +88,7 @@ def _stances(text: str, topic: str) -> list[str]:
             if "there are" in clause[: mention.start()]:  # "Not considering price there are…"
                 clause = clause.partition("there are")[2]
             around = " ".join(clauses[max(i - 2, 0) : i + 2]) if is_list_item else clause
+            is_bare = len([w for w in clause.split() if w not in ("the", "or", "about")]) <= 3
             is_negated = len(re.findall(_NEGATOR, clause)) % 2 == 1
             if re.search(_UNKNOWN, clause) and is_negated:
                 stances.append("none")
@@ -96,7 +97,7 @@ def _stances(text: str, topic: str) -> list[str]:
             ) or (
                 is_list_item
                 and re.search(r"\b(?:care|matter|preference)\b", around)
-                and len(clause.split()) <= 3
+                and is_bare
                 and "@" not in clause
             ):
                 stances.append("dontcare")

@@ -34,7 +34,7 @@ _SLIPS = {
     r"\bis in the (\w+ battery rating)": r"has a \1",
     r"\bin the (\w+ (?:battery rating|drive size))": r"with a \1",
     r"\bin any battery\b": "with any battery",
-    r"\b(in the (?:heavy|\w+ weight)) range\b": r"\1 weight range",
+    r"\b(in the (?:heavy|light weight|mid weight)) range\b": r"\1 weight range",
     r"\bor you do not care\b": "or do you not care",
     r"\bwhere ((?:would you like it to be|it is) near) to\b": r"what \1",
     r"^sorry (would )": r"sorry , \1",

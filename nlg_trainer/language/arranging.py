@@ -22,7 +22,7 @@ _PARTS_IN_A_SENTENCE = 4
 # What may go before each kind of part, and at what cost.
 _BEFORE_A_VERB = {"": 0, "that": 0.4, ", which": 0.5, ",": 0.7, "and": 0.8, ". it": 1.4}
 _BEFORE_A_CLAUSE = {"": 0.3, "where": 0.5, ",": 0.9, "and": 0.8, ".": 1.2}
-_BEFORE_INDIFFERENCE = {"if": 0.5, "and": 0.9, ".": 1.2, "and if": 1.5}
+_BEFORE_INDIFFERENCE = {"if": 0.5, "and": 0.9, ", and": 1.1, ".": 1.2, "and if": 1.5}
 _NO_CONCERN = re.compile(r"you (?:do not|don't) (?:care|mind) (?:about |for |(?=if |wh))")
 
 _Way = tuple[float, Phrases]

@@ -27,6 +27,8 @@ def in_the_acts_order(pattern: Pattern, act: Act, lexicon: Lexicon) -> Pattern |
         )
         for slot in slots
     )
+    if pattern[2] in ("are", "have") and min(first, second) > 2:
+        return None  # In “all pubs are cheap and in Bow”, the condition has become a claim.
     if first <= second:
         return pattern
     verbs = text.find(frozenset({"are"}), range(second, first))

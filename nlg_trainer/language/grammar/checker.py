@@ -1,6 +1,7 @@
 """Whether a run of phrases is plain English."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 from functools import cache
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind, Signature
+from nlg_trainer.language.clauses import FRAME
 from nlg_trainer.language.grammar.automaton import Automaton, State, Word
 from nlg_trainer.language.grammar.remarks import Remarks
 from nlg_trainer.language.grammar.rules import RULES
@@ -44,6 +46,7 @@ class Place(NamedTuple):
     is_hedged: bool = False  # After “if you don't mind X”, “and Y” would be of no concern too.
     is_closed: bool = False  # After “allows dogs”, “in Soho” would say where the dogs are.
     is_denied: bool = False  # After “do not allow dogs”, “and have showers” might be denied too.
+    has_with: bool = False  # After “with a pool”, “that…” or “with…” would be about the pool.
 
 
 class _Traits(NamedTuple):
@@ -80,6 +83,9 @@ class Grammar:
                 self._subjects[phrase].add(subject)
                 for text in self._traits_of(phrase).words:
                     subject = _next_subject(subject, text, self._word(text))
+        # A value with no word of its own (“a large laptop”, of its drive) may have been a slip.
+        uses = Counter(phrase for _, phrases in sentences for phrase in phrases)
+        self._unexplained = {p for p, n in uses.items() if n == 1 and _is_a_bare_value(p, lexicon)}
 
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         start, core = self.start(signature), self._remarks.trimmed(phrases, signature)
@@ -89,7 +95,7 @@ class Grammar:
             return not core
         is_plain = any(self.read(start, text) for text in (core + _STOP, phrases))
         may_repeat = signature.head or len(signature.slots) < len(signature.facts)
-        return is_plain and bool(may_repeat or not _repeats_itself(phrases))
+        return is_plain and bool(may_repeat or not _is_careless(phrases))
 
     def start(self, signature: Signature) -> Place:
         is_plural = self._lexicon.subjects.get(signature.type) in self._lexicon.counting
@@ -137,13 +143,17 @@ class Grammar:
             or (own.is_definite and place.is_hedged and not own.starts_afresh)
             or (own.attaches and place.is_closed)
             or (own.is_bare and place.is_denied)
+            or (place.has_with and own.words[0] == "with")
+            or (place.has_with and own.words[0] in english.RELATIVES and not place.is_plural)
+            or phrase in self._unexplained
             or (own.is_predicate and place.subject not in self._subjects.get(phrase, _OF_A_THING))
         ):
             return None
         after: Place | None = place._replace(
-            has_and=is_and or (place.has_and and not is_new_clause),
+            has_and=is_and or (place.has_and and not is_new_clause and own.words != [","]),
             is_hedged=own.hedges or (place.is_hedged and not own.starts_afresh),
-            is_closed=own.closes,
+            is_closed=own.closes or (place.is_closed and english.is_content(own.words[0])),
+            has_with="with" in own.words or (place.has_with and not (is_and or own.is_predicate)),
             is_denied=own.denies or (place.is_denied and not (is_new_clause or phrase.facts)),
         )
         for text in own.words:
@@ -171,11 +181,11 @@ class Grammar:
         classes = self._classes.of(words[0])
         is_verb = words[0] in english.AUXILIARIES or not classes.isdisjoint(("VERB", "VERBS"))
         is_predicate = bool(kinds) and is_verb and classes.isdisjoint(("NOUN", "NOUNS"))
-        is_polar = not kinds.isdisjoint((Kind.YES, Kind.NO))
+        is_polar = FRAME not in phrase.facts and not kinds.isdisjoint((Kind.YES, Kind.NO))
         is_adjunct = words[0] in english.PREPOSITIONS
         self._traits[phrase] = _Traits(
             words,
-            is_definite=bool(kinds) and (not is_vague or is_adjunct),
+            is_definite=bool(kinds) and (not is_vague or not english.VARIED.isdisjoint(words[1:])),
             hedges=words == ["if"] or (is_vague and english.VARIED.isdisjoint(words)),
             starts_afresh=has_subject or words[0] in _PEOPLE | {"there"},
             is_predicate=is_predicate,
@@ -227,12 +237,22 @@ def _next_subject(subject: Subject, text: str, word: Word) -> Subject:
     return Subject.THING if is_named or text in _THINGS else subject
 
 
+def _is_a_bare_value(phrase: Phrase, lexicon: Lexicon) -> bool:
+    central = {*lexicon.subjects.values(), *lexicon.generic}
+    return len(phrase.words) == 1 and any(
+        fact.kind is Kind.TEXT and fact.slot not in central for fact in phrase.facts
+    )
+
+
 def _words_of(phrases: Phrases) -> Iterator[str]:
     return (word for phrase in phrases for word in phrase.words)
 
 
-def _repeats_itself(phrases: Phrases) -> bool:
+def _is_careless(phrases: Phrases) -> bool:
+    """It repeats itself, or goes from “it” to “their”."""
     loose = [word for p in phrases if not p.facts and english.is_content(word := p.words[0])]
     words = list(_words_of(phrases))
+    if re.search(r"\bit [^.]* their\b", " ".join(words)):
+        return True
     runs = [tuple(words[i : i + 5]) for i in range(len(words) - 4)]
     return len(loose) > len(set(loose)) or len(runs) > len(set(runs))

@@ -28,9 +28,9 @@ Simple: Noun_p Described_p | Counted for Name Described_s
 Simple: Mass Be_s not? Quality Place? | Counted and Noun_s Described_p | Person Doings
 Simple: it is VALUE Rate? Place
 # Only the thing itself can have several predicates: not “its price is £5 and has a pool”.
-Subject@: Itself@ Adjuncts? | Itself@ Adjuncts? that Plain@ | Itself@ , which Plains@ ,
+Subject@: Itself@ Where? | Itself@ , which Plains@ ,
 Subject_s: IT | this | Name , Kind After_s ,
-Subject_p: THEY
+Subject_p: THEY | Itself_p Adjuncts | Itself_p Adjuncts? that Plain_p
 Itself_s: Name | the Epithet? KIND | this Epithet? KIND
 Itself_p: Plural? Modifier* KINDS
 Described@: IS@ not? Adverb? Attribute | OWN@ Object | Do@ not VERB Object | Do@ not matter
@@ -40,7 +40,7 @@ Person: i | we | you
 # What is said of a thing. A plain predicate holds no clause of its own.
 Predicates@: Last@ | Predicate@ Further@* ,? And Last@
 Further@: , Predicate@
-Predicate@: Plain@ | Adverb? Be@ Adverb? Kind Adjuncts
+Predicate@: Plain@ | Adverb? Be@ Adverb? Kind ,? Adjuncts
 Last@: Plain@ | Adverb? Be@ Adverb? Kind After_s
 Plains@: Plain@ | Plain@ Listed@* ,? And Plain@
 Listed@: , Plain@
@@ -76,7 +76,7 @@ Doings: Doing | Doing ,? And Caring | Doing or Doing
 Doing: Adverb? VERB Goal | Auxiliary not? Adverb? VERB Goal | Adverb? PARTICIPLE Goal
 Doing: Being not? Adverb? Ongoing Goal | Being Adverb? after Thing | have not? PARTICIPLE Goal
 Doing: Auxiliary? SAYING Statement | Being SAYING Statement | Auxiliary? not? Giving you Thing
-Doing: Caring
+Doing: Caring | would like Goal
 Caring: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
 Caring: Auxiliary not mind Topics | have no CARING Concern
 Auxiliary: MODAL | do | did
@@ -88,9 +88,10 @@ Goal: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | 
 Goal: PREPOSITION Item NextItem* ,? or Item | Thing or Thing | PREPOSITION Thing or Thing
 Statement: that? Main | that? Clauses
 Pronoun: it | them | Noun_s
-Concern: Concerning | Concerning NextTopic* ,? Or Regarding? Topic
-Concerning: Regarding Topic | Whether
-Regarding: about | for | with | regarding | on | as to
+Concern: Regarding Topics | Whether | Whether NextQuestion* ,? Or Regarding? Indirect
+Concern: Whether Or Regarding Topic
+NextQuestion: , Indirect
+Regarding: about | with | regarding | on | as to
 NextTopic: , Regarding? Topic
 Topic: Noun_s | Noun_p | Bare | Indirect
 Or: and | or | nor
@@ -106,21 +107,23 @@ Condition: if Supposed | if Supposed and if? Supposed | Disregard
 Supposed: Person Doings | Noun_p Described_p | Inner Described_s | Bare and Bare Described_p
 Supposed: it does not matter Concern
 Disregard: regardless of Topics | without ING Topics | without ING Concern | no matter Topics
-Topics: Topic | Topic NextTopic* ,? Or Topic
+Topics: Topic | Topic NextTopic* ,? Or Regarding? Topic
 
 # Questions and requests.
 Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
 Asking: do Person | did you | would you | will you | MODAL i | MODAL we
 Polar: Asking not? Adverb? VERB Goal | Being Person not? Ongoing Goal
+Polar: would you like Goal
 Polar: Asking not? CARING Concern? | MODAL you tell me Whether | Asking SAYING ,? Statement
 Polar: are you SAYING Statement | are you after Thing | will you be ING Goal | have you got Thing
 Polar: Be_s Inner Complement | Be_p Noun_p Complement | does Inner not? VERB Object?
 Polar: is there Noun_s After_s
 Open: PREPOSITION? Asked Asking VERB Gap? | PREPOSITION? Asked are you Ongoing Gap?
+Open: PREPOSITION? Asked would you like Gap?
 Open: what is Counted that? Person Gapped | what is your CARING Concern | how MODAL i VERB you?
 Asked: what | which | what Topical | which Topical | which one | how many NOUNS | where | when
 Topical: Bare Of? | Modifier* NOUNS
-Gapped: Auxiliary? VERB Gap? | Being Ongoing Gap?
+Gapped: Auxiliary? VERB Gap? | would like Gap? | Being Ongoing Gap?
 Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION?
 Gap: to be PREPOSITION | in mind | Pronoun to be
 Gap: for Indefinite PREPOSITION
@@ -136,7 +139,7 @@ Relative@: that Plains@ | ,? which Plains@ | ,? where Setting | ,? where Setting
 Relative@: that Plain@ and that Plain@ | that Plain@ and where Setting
 Relative@: where Setting and that Plain@
 Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
-Adjuncts: ,? Run | ,? Run , Adjunct | ,? Run ListedAdjunct* LastAdjunct
+Adjuncts: Run | Run ListedAdjunct* LastAdjunct
 Run: Opening Following? With? | Opening With Following | With Following? Following?
 ListedAdjunct: , Following | , With
 LastAdjunct: ,? And Following | ,? And With | ,? And PARTICIPLE Place | ,? or Place
@@ -155,7 +158,7 @@ Rate: a NOUN | per NOUN
 Noun_s: Common_s | Name
 Common_s: Determiner? information Concern | Counted | Mass Of? | SOMETHING else?
 Counted: Indefinite | Definite Bare Of?
-Indefinite: Article Bare Of?
+Indefinite: Article Bare Of? | Article LONG NOUN
 Article: a | an
 Definite: Determiner | this | each | every | one | another
 Noun_p: Plural? Modifier* NOUNS Of?
@@ -168,5 +171,5 @@ Epithet: ADJECTIVE | SHORT
 Bare: Modifier* NOUN
 Mass: Modifier* MASS
 Modifier: NOUN | VALUE | NUMBER | ING | Adverb? PARTICIPLE | Adverb? ADJECTIVE | ADJECTIVE ,
-Modifier: LONG | VALUE or VALUE | VALUE , VALUE ,? or VALUE
+Modifier: VALUE or VALUE | VALUE , VALUE ,? or VALUE
 """

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from nlg_trainer.language import english
 from nlg_trainer.language.lexicon import Lexicon
-from nlg_trainer.language.patterns import JOIN, Pattern, placeholder
+from nlg_trainer.language.patterns import JOIN, Pattern, Placeholder, placeholder
 
 _CLITICS = {"'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'m": "am", "'s": "is"}
 _IRREGULAR = {"won't": ("will", "not"), "can't": ("can", "not"), "cannot": ("can", "not")}
@@ -24,7 +24,7 @@ _FIXED = {
     "CARING": english.CONCERNS,
     "OWNER": frozenset("your our my its their".split()),
     "SOMETHING": frozenset("something anything nothing somewhere anywhere nowhere one".split()),
-    "VERB": frozenset("have like want look prefer need get find know tell take bring".split()),
+    "VERB": frozenset("have want look prefer need get find know tell take bring".split()),
     "VERBS": frozenset("has likes wants looks needs gets".split()),
     "ING": frozenset("looking searching seeking having".split()),
     "PARTICIPLE": frozenset("got found known meant made built set sold wanted interested".split()),
@@ -65,6 +65,7 @@ class WordClasses:
     def __init__(self, patterns: Iterable[Pattern], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._names = set(lexicon.subjects.values()) - lexicon.counting
+        self._generic = {str(Placeholder(slot)) for slot in lexicon.generic}
         self._verbs = Counter(_stem(word) for word in english.GRANTING | english.HAVING)
         self._nouns: Counter[str] = Counter()
         self._adjectives: set[str] = set()
@@ -128,7 +129,7 @@ class WordClasses:
             return _true({"VERBS": is_verb, "NOUNS": is_noun})
         return _true(
             {
-                "ING": word.endswith("ing") and not is_counted,
+                "ING": word.endswith("ing") and (is_verb or not self._nouns[word]),
                 "VERB": is_verb and not word.endswith("ing"),
                 "NOUN": is_noun,
                 "MASS": is_noun and not is_counted,
@@ -153,16 +154,19 @@ class WordClasses:
             is_verb = is_relative or follows_name or before in ("it", "also") or takes_object
         else:
             is_negated = before == "not" and earlier in _BEFORE_A_VERB
-            is_infinitive = before == "to" and (takes_object or earlier in _FIXED["VERB"])
+            is_infinitive = before == "to" and (
+                takes_object or earlier in {*_FIXED["VERB"], "like"}
+            )
             is_verb = before in _BEFORE_A_VERB or is_negated or is_infinitive
             is_verb |= is_relative and _is_plural(earlier)
+            is_verb |= word.endswith("ing") and takes_object and after not in self._generic
         if is_verb and not is_subject:
             self._verbs[_stem(word)] += 1
         elif is_subject or before in english.DETERMINERS | english.PREPOSITIONS | {"no"}:
             self._nouns[word] += 1
         elif before in _BE and after in english.LINKS | english.PREPOSITIONS:
             self._adjectives.add(word)
-        elif _is_nominal(before) and not (follows_name or _is_plural(before)):
+        elif _is_nominal(before) and not (follows_name or _is_plural(before) or _is_plural(word)):
             self._nouns[word] += 1
 
     def _note_heads(self, words: list[str], nominal: set[str]) -> None:
