@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.generator import storage
-from nlg_trainer.generator.ranking import Ranked, diversified
+from nlg_trainer.generator.ranking import Ranked
 from nlg_trainer.generator.recipes import Device
+from nlg_trainer.generator.wordings import Choice, Wordings, words_of
 from nlg_trainer.language.acts import Act, Signature, parse_act
 from nlg_trainer.language.patterns import Pattern
-from nlg_trainer.language.phrasebook import Entry, Origin, Phrasebook
-from nlg_trainer.language.phrases import Phrases, joined
-from nlg_trainer.language.stock import paraphrases
+from nlg_trainer.language.phrasebook import Origin, Phrasebook
+from nlg_trainer.language.phrases import joined
 from nlg_trainer.language.surface import realise
 from nlg_trainer.language.universals import in_the_acts_order
 from nlg_trainer.project.project import Project
@@ -28,13 +28,8 @@ if TYPE_CHECKING:
 FRESH_PHRASINGS = 10  # The designer expects to hear the latest so many again at once.
 MAX_TOP = 100
 _CACHED_SIGNATURES = 5000
-_MENDED = 4  # Candidates that are joined anew, where too few are plain as they stand.
-_VARIED_AMONG = 24
 
 Rejection = tuple[str, str]
-
-
-_Choice = tuple[Pattern, Ranked | None]  # With no candidate, it is a sentence of the project.
 
 
 class Utterance(NamedTuple):
@@ -59,7 +54,7 @@ class Generator:
     ) -> None:
         self.book, self.model, self.rejected = book, model, rejected
         self._ranked: dict[Signature, list[Ranked]] = {}
-        self._patterns: dict[Signature, dict[Phrases, Pattern | None]] = {}
+        self._wordings: dict[Signature, Wordings] = {}
         self._templates: dict[Signature, list[Pattern]] = {}
         self._last: dict[Signature, Pattern] = {}
         taught = [entry.id for entry in book.entries if entry.origin is Origin.TAUGHT]
@@ -117,7 +112,7 @@ class Generator:
         if not (1 <= top <= MAX_TOP and 0 <= variety <= 1):
             raise UserError(f"`top` goes from 1 to {MAX_TOP}, and `variety` from 0 to 1.")
         self.book.require_known(act)
-        choices = self._candidates(act.signature, variety)
+        choices = self._choices(act.signature, variety)
         found = list(islice(self._said(act, choices, self.rejected), top))
         if not found and any(signature == str(act.signature) for signature, _ in self.rejected):
             raise UserError(
@@ -136,7 +131,7 @@ class Generator:
         """Do now all that the first utterance and the template of such acts will need."""
         self.prepare(signatures)
         for signature in signatures:
-            next(self._candidates(signature, 0), None)
+            next(self._choices(signature, 0), None)
             self._templates_for(signature)
 
     def _templates_for(self, signature: Signature) -> list[Pattern]:
@@ -156,84 +151,27 @@ class Generator:
         cache, wanted = self._ranked, set(signatures)
         if len(cache) + sum(s not in cache for s in wanted) > _CACHED_SIGNATURES:
             cache = self._ranked = {}
-            self._patterns, self._templates, self._last = {}, {}, {}
+            self._wordings, self._templates, self._last = {}, {}, {}
         missing = [signature for signature in wanted if signature not in cache]
         proposed = self._proposer.propose(missing) if self.model and missing else {}
-        for signature in missing:
-            cache[signature] = self._with_taught_wording(signature, proposed.get(signature, []))
+        cache |= {signature: proposed.get(signature, []) for signature in missing}
         return cache
 
-    def _with_taught_wording(self, signature: Signature, ranked: list[Ranked]) -> list[Ranked]:
-        """Keep the designer's latest phrasings, and their best one, in the top three."""
-        taught = [e for e in self.book.sentences_for(signature) if e.origin is Origin.TAUGHT]
-        if not (taught and self.model and self.model.recipe.truthful):
-            return ranked
-        own = {entry.phrases for entry in taught}
-        fresh = [entry.phrases for entry in reversed(taught) if entry.id in self._fresh]
-        best = [candidate.phrases for candidate in ranked if candidate.phrases in own][:1]
-        pinned = list(dict.fromkeys([*fresh[:3], *best]))[:3]
-        by_phrases = {candidate.phrases: candidate for candidate in ranked}
-        front = [by_phrases[phrases] for phrases in pinned if phrases in by_phrases]
-        alike = {_words(joined(phrases)) for phrases in pinned}
-        others = [c for c in ranked if _words(joined(c.phrases)) not in alike]
-        if fresh:
-            return front + others
-        return sorted(front + others[:2], key=lambda candidate: -candidate.score) + others[2:]
-
-    def _candidates(self, signature: Signature, variety: float) -> Iterator[_Choice]:
-        """Patterns that are true and plain, best first; then the project's own sentences."""
-        ranked = self.prepare([signature])[signature]
+    def _choices(self, signature: Signature, variety: float) -> Iterator[Choice]:
+        ranked, cache = self.prepare([signature])[signature], self._wordings
         if self.model and not self.model.recipe.truthful:
             yield from ((joined(candidate.phrases), candidate) for candidate in ranked)
             return
-        checked = self._patterns.setdefault(signature, {})
-
-        def passes(candidate: Ranked) -> bool:
-            if candidate.phrases not in checked:
-                checked[candidate.phrases] = self._checked(candidate.phrases, signature)
-            return bool(checked[candidate.phrases])
-
-        passed: Iterable[Ranked] = filter(passes, ranked)
-        if variety:
-            passed = diversified(list(islice(passed, _VARIED_AMONG)), variety)
-        yield from ((checked[candidate.phrases] or (), candidate) for candidate in passed)
-        true = (c for c in ranked if self.book.is_true(c.phrases, signature))
-        for candidate in islice(true, _MENDED):
-            yield from (
-                (joined(p), candidate) for p in self.book.mended(candidate.phrases, signature)
-            )
-        yield from ((pattern, None) for pattern in self._fallbacks(signature))
-
-    def _checked(self, phrases: Phrases, signature: Signature) -> Pattern | None:
-        for entry in self.book.sentences_for(signature):
-            if entry.phrases == phrases:
-                return self._as_said(entry)
-        return joined(phrases) if self.book.accepts(phrases, signature) else None
-
-    def _as_said(self, entry: Entry) -> Pattern | None:
-        """A phrasing is said as it is. So is a template, unless only its joins are amiss."""
-        if entry.origin is Origin.TAUGHT or self.book.grammar.accepts(
-            entry.phrases, entry.signature
-        ):
-            return entry.pattern
-        if entry.origin is Origin.CORPUS:
-            return None
-        return next(map(joined, self.book.mended(entry.phrases, entry.signature)), entry.pattern)
-
-    def _fallbacks(self, signature: Signature) -> Iterator[Pattern]:
-        entries = list({e.pattern: e for e in self.book.sentences_for(signature)}.values())
-        yield from (e.pattern for e in reversed(entries) if e.origin is Origin.TAUGHT)
-        templates = [entry for entry in entries if entry.origin is Origin.TEMPLATE]
+        if signature not in cache:
+            cache[signature] = Wordings(signature, ranked, self.book, self._fresh)
         if self.model:
-            yield from filter(None, map(self._as_said, templates))
-            composed = self.book.composed_from(tuple(Origin), signature)
-            yield from (joined(p) for p in composed if self.book.grammar.accepts(p, signature))
-        yield from () if self.model and templates else self._templates_for(signature)
-        yield from (like for entry in entries for like in paraphrases(entry.pattern))
-        yield from (e.pattern for e in reversed(entries) if e.origin is Origin.CORPUS)
+            yield from cache[signature].proposed(variety)
+        elif all(e.origin is Origin.TEMPLATE for e in self.book.sentences_for(signature)):
+            yield from ((pattern, None) for pattern in self._templates_for(signature))
+        yield from ((pattern, None) for pattern in cache[signature].spare())
 
     def _said(
-        self, act: Act, choices: Iterable[_Choice], rejected: frozenset[Rejection]
+        self, act: Act, choices: Iterable[Choice], rejected: frozenset[Rejection]
     ) -> Iterator[Utterance]:
         seen = set()
         is_truthful = not self.model or self.model.recipe.truthful
@@ -254,9 +192,4 @@ def _wording(text: str) -> tuple[str, ...]:
 
 def rejection(act: Act, pattern: Pattern) -> Rejection:
     """A rejected sentence stays rejected with other values, or other punctuation."""
-    return str(act.signature), _words(pattern)
-
-
-def _words(pattern: Pattern) -> str:
-    words = (token.lower() for token in pattern if token[0].isalnum() or token[0] == "{")
-    return " ".join("a" if word == "an" else word for word in words)
+    return str(act.signature), words_of(pattern)

@@ -49,7 +49,7 @@ def arranged(
         has_verb = _ends_in_a_predicate(said[len(head) :])
         for i, part in enumerate(left):
             rest = left[:i] + left[i + 1 :]
-            for price, phrases in _ways(part, has_verb, place.is_hedged):
+            for price, phrases in _ways(part, has_verb, place.reach.is_hedged):
                 after = grammar.read(place, phrases)
                 if after and (after, rest, phrases) not in seen:
                     seen.add((after, rest, phrases))
@@ -114,7 +114,7 @@ def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
     elif _is_verb(part):
         add_predicate(part, 0)
         rest = _with_words(part, part[0].words[1:])
-        if first in ("is", "are") and _is_adjunct(rest[0].words[0]) and not has_verb:
+        if first in ("is", "are") and rest and _is_adjunct(rest[0].words[0]) and not has_verb:
             add(rest, {"": 0.3, ",": 0.7, "and": 0.8}, _REWORDING / 3)
     elif _is_adjunct(first):
         add(part, {"": 3 if has_verb else 0.3, ",": 0.7 + has_verb, "and": 0.8})

@@ -20,6 +20,7 @@ from nlg_trainer.language.surface import is_question
 # So that time does not grow with the project: the sentences read for each fact's wording, the
 # sentences tried as a start, and the wordings tried for each fact.
 _READ, _STARTS, _WORDINGS = 40, 6, 3
+_NEUTRAL = frozenset("located situated used meant good".split())
 
 
 class Composer:
@@ -166,6 +167,3 @@ def _is_portable(part: Phrases) -> bool:
     is_opinion = facts_in(part)[0].kind in (Kind.DONTCARE, Kind.NONE)
     says_more = any(english.is_content(word) and word not in _NEUTRAL for word in loose)
     return not (says_more or any(p.local for p in part) or (is_personal and not is_opinion))
-
-
-_NEUTRAL = frozenset("located situated used meant good".split())

@@ -126,7 +126,10 @@ class Phrasebook:
             groups[entry.signature.type, entry.origin].append(entry)
         sample = [own[:: 1 + len(own) // _GRAMMAR_FROM] for own in groups.values()]
         latest = (e for e in self.entries[-REREAD:] if e.origin is Origin.TAUGHT)
-        return Grammar(_distinct(chain(latest, *sample)), self.lexicon)
+        chosen = list(chain(latest, *sample))
+        templates = _distinct(entry for entry in chosen if entry.origin is Origin.TEMPLATE)
+        phrasings = _distinct(entry for entry in chosen if entry.origin is not Origin.TEMPLATE)
+        return Grammar(templates, phrasings, self.lexicon)
 
     def is_true(self, phrases: Phrases, signature: Signature) -> bool:
         if signature.type not in self._asking_types and any("?" in p.words for p in phrases):

@@ -2,27 +2,28 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind, Signature
-from nlg_trainer.language.clauses import FRAME
 from nlg_trainer.language.grammar.automaton import Automaton, State, Word
+from nlg_trainer.language.grammar.reach import PEOPLE, Reach, Traits
 from nlg_trainer.language.grammar.remarks import Remarks
 from nlg_trainer.language.grammar.rules import RULES
 from nlg_trainer.language.grammar.word_classes import WordClasses, spelt_out
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.phrases import Phrase, Phrases
 
-_PEOPLE = frozenset({"i", "we", "you"})
 _THINGS = frozenset({"it", "they", "that", "which", "this"})
-_SUBORDINATING = english.RELATIVES | {"if"}
 _MAX_STATES = 100_000  # Then the next grammar starts afresh, so that memory stays bounded.
 _REMEMBERED = 1 << 14
 _STOP = (Phrase((".",)),)
+
+
+Sentences = Sequence[tuple[Signature, Phrases]]
 
 
 class Subject(IntEnum):
@@ -42,31 +43,13 @@ class Place(NamedTuple):
     is_plural: bool  # Whether it speaks of a number of things.
     has_name: bool = False  # Whether “it” has something to refer to.
     subject: Subject = Subject.NONE  # Of the next verb.
-    has_and: bool = False  # A clause gets one: not “A and B and C”.
-    is_hedged: bool = False  # After “if you don't mind X”, “and Y” would be of no concern too.
-    is_closed: bool = False  # After “allows dogs”, “in Soho” would say where the dogs are.
-    is_denied: bool = False  # After “do not allow dogs”, “and have showers” might be denied too.
-    has_with: bool = False  # After “with a pool”, “that…” or “with…” would be about the pool.
-
-
-class _Traits(NamedTuple):
-    """What the rules can't see of a phrase, as they read only words."""
-
-    words: list[str]
-    is_definite: bool  # It states a value, a yes or a no.
-    hedges: bool  # It is a clause that says what is unknown or of no concern.
-    starts_afresh: bool
-    is_predicate: bool  # It states a fact, and starts with a verb.
-    closes: bool
-    denies: bool
-    is_bare: bool  # It could go on from a “not”.
-    attaches: bool  # It would be read as going on from the words before it.
+    reach: Reach = Reach()
 
 
 class Grammar:
-    def __init__(self, sentences: Iterable[tuple[Signature, Phrases]], lexicon: Lexicon) -> None:
+    def __init__(self, templates: Sentences, phrasings: Sentences, lexicon: Lexicon) -> None:
         """The sentences show how the project uses its words."""
-        sentences = list(sentences)
+        sentences = [*templates, *phrasings]
         if len(_shared_automaton()) > _MAX_STATES:
             _shared_automaton.cache_clear()
         self._lexicon, self._automaton = lexicon, _shared_automaton()
@@ -74,7 +57,7 @@ class Grammar:
         self._classes = WordClasses((tuple(_words_of(p)) for _, p in sentences), lexicon)
         self._words: dict[tuple[str, bool, bool, bool, bool], Word] = {}
         self._steps: dict[tuple[Place, Phrase], Place | None] = {}
-        self._traits: dict[Phrase, _Traits] = {}
+        self._traits: dict[Phrase, Traits] = {}
         # The subjects that each predicate has had: “won't find showers” is not said of a place.
         self._subjects: defaultdict[Phrase, set[Subject]] = defaultdict(set)
         for _, phrases in sentences:
@@ -85,7 +68,8 @@ class Grammar:
                     subject = _next_subject(subject, text, self._word(text))
         # A value with no word of its own (“a large laptop”, of its drive) may have been a slip.
         uses = Counter(phrase for _, phrases in sentences for phrase in phrases)
-        self._unexplained = {p for p, n in uses.items() if n == 1 and _is_a_bare_value(p, lexicon)}
+        once = {phrase for _, phrases in phrasings for phrase in phrases if uses[phrase] == 1}
+        self._unexplained = {phrase for phrase in once if _is_a_bare_value(phrase, lexicon)}
 
     def accepts(self, phrases: Phrases, signature: Signature) -> bool:
         start, core = self.start(signature), self._remarks.trimmed(phrases, signature)
@@ -137,31 +121,17 @@ class Grammar:
 
     def _after(self, place: Place, phrase: Phrase) -> Place | None:
         own = self._traits_of(phrase)
-        is_and, is_new_clause = own.words == ["and"], own.words[0] in _SUBORDINATING
-        if (
-            (is_and and place.has_and)
-            or (own.is_definite and place.is_hedged and not own.starts_afresh)
-            or (own.attaches and place.is_closed)
-            or (own.is_bare and place.is_denied)
-            or (place.has_with and own.words[0] == "with")
-            or (place.has_with and own.words[0] in english.RELATIVES and not place.is_plural)
-            or phrase in self._unexplained
-            or (own.is_predicate and place.subject not in self._subjects.get(phrase, _OF_A_THING))
-        ):
+        reach = place.reach.after(phrase, own, is_plural=place.is_plural)
+        has_its_subject = place.subject in self._subjects.get(phrase, _OF_A_THING)
+        if not reach or phrase in self._unexplained or (own.is_predicate and not has_its_subject):
             return None
-        after: Place | None = place._replace(
-            has_and=is_and or (place.has_and and not is_new_clause and own.words != [","]),
-            is_hedged=own.hedges or (place.is_hedged and not own.starts_afresh),
-            is_closed=own.closes or (place.is_closed and english.is_content(own.words[0])),
-            has_with="with" in own.words or (place.has_with and not (is_and or own.is_predicate)),
-            is_denied=own.denies or (place.is_denied and not (is_new_clause or phrase.facts)),
-        )
+        after: Place | None = place._replace(reach=reach)
         for text in own.words:
             after = after and self._after_word(after, text, own)
         return after
 
-    def _after_word(self, place: Place, text: str, phrase: _Traits) -> Place | None:
-        state, restricts, is_plural, has_name, subject, *_ = place
+    def _after_word(self, place: Place, text: str, phrase: Traits) -> Place | None:
+        state, restricts, is_plural, has_name, subject, reach = place
         refers = has_name and not restricts
         if text in english.FULL_STOPS:  # Only a name lets a text go on to another sentence.
             following = self._automaton.expecting(*["Sentence"] * refers)
@@ -170,30 +140,13 @@ class Grammar:
         if not (stepped := self._automaton.step(state, word)):
             return None
         has_name, subject = has_name or "NAME" in word, _next_subject(subject, text, word)
-        return Place(stepped, restricts, is_plural, has_name, subject, *place[5:])
+        return Place(stepped, restricts, is_plural, has_name, subject, reach)
 
-    def _traits_of(self, phrase: Phrase) -> _Traits:
-        if traits := self._traits.get(phrase):
-            return traits
-        words, kinds = spelt_out(phrase.words), {fact.kind for fact in phrase.facts}
-        is_vague = not kinds.isdisjoint((Kind.DONTCARE, Kind.NONE))
-        has_subject = any(f.slot in self._lexicon.subjects.values() for f in phrase.facts)
-        classes = self._classes.of(words[0])
-        is_verb = words[0] in english.AUXILIARIES or not classes.isdisjoint(("VERB", "VERBS"))
-        is_predicate = bool(kinds) and is_verb and classes.isdisjoint(("NOUN", "NOUNS"))
-        is_polar = FRAME not in phrase.facts and not kinds.isdisjoint((Kind.YES, Kind.NO))
-        is_adjunct = words[0] in english.PREPOSITIONS
-        self._traits[phrase] = _Traits(
-            words,
-            is_definite=bool(kinds) and (not is_vague or not english.VARIED.isdisjoint(words[1:])),
-            hedges=words == ["if"] or (is_vague and english.VARIED.isdisjoint(words)),
-            starts_afresh=has_subject or words[0] in _PEOPLE | {"there"},
-            is_predicate=is_predicate,
-            closes=Kind.NONE in kinds or (is_vague if is_adjunct else is_polar),
-            denies=is_polar and "not" in words[:2] and words[0] != "does",
-            is_bare=bool(kinds) and (is_adjunct or ("VERB" in classes and "not" not in words)),
-            attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),
-        )
+    def _traits_of(self, phrase: Phrase) -> Traits:
+        if phrase not in self._traits:
+            words = spelt_out(phrase.words)
+            classes = self._classes.of(words[0])
+            self._traits[phrase] = Traits.of(phrase, words, classes, self._lexicon)
         return self._traits[phrase]
 
     def _word(
@@ -229,7 +182,7 @@ def _shared_automaton() -> Automaton:
 
 
 def _next_subject(subject: Subject, text: str, word: Word) -> Subject:
-    if text in _PEOPLE:
+    if text in PEOPLE:
         return Subject.PERSON
     if text in english.FULL_STOPS:
         return Subject.NONE
