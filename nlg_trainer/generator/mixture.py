@@ -89,7 +89,9 @@ def _composed(
 ) -> list[Sample]:
     """Sentences put together from the designer's phrasings alone, for acts not yet taught."""
     untaught = [
-        s for s in wanted if all(e.origin is Origin.TEMPLATE for e in book.sentences_for(s))
+        s
+        for s in wanted
+        if len(s.facts) > 1 and all(e.origin is Origin.TEMPLATE for e in book.sentences_for(s))
     ]
     pairs = [
         (signature, phrases)

@@ -49,7 +49,7 @@ def arranged(
         has_verb = _ends_in_a_predicate(said[len(head) :])
         for i, part in enumerate(left):
             rest = left[:i] + left[i + 1 :]
-            for price, phrases in _ways(part, has_verb, place.reach.is_hedged):
+            for price, phrases in _ways(part, has_verb, place.reach.is_hedged, place.state.can_end):
                 after = grammar.read(place, phrases)
                 if after and (after, rest, phrases) not in seen:
                     seen.add((after, rest, phrases))
@@ -66,24 +66,21 @@ def arranged(
                     heapq.heappush(queue, item)
 
 
-def strung_together(layout: Layout, *, restricts: bool, is_plural: bool) -> Phrases:
-    """The last resort, for parts that the grammar does not cover: each behind its usual link."""
-    added: list[tuple[int, Phrases]] = []
+def strung_together(layout: Layout, *, is_plural: bool) -> Phrases:
+    """The last resort for a count or a denial: each part behind its usual link, unchecked."""
+    by_link: dict[str, list[Phrases]] = {"": [], "that": [], "where": [], "if": []}
     for part in layout.parts:
         if _is_adjunct(part[0].words[0]):
-            rank, link = 0, "" if restricts else ". it is"
+            by_link[""].append(part)
         elif _is_verb(part):
-            needs_verb = not added and len(layout.head) <= 2
-            rank, link = (-1, "") if needs_verb else (1, "that" if restricts else ". it")
-            part = _in_the_plural(part) if is_plural else _in_the_singular(part)
-        elif facts_in(part)[0].kind is Kind.DONTCARE:
-            rank, link = 3, "if" if restricts else "."
+            by_link["that"].append(_in_the_plural(part) if is_plural else _in_the_singular(part))
         else:
-            rank, link = 2, "where" if restricts else "."
-        is_further = restricts and rank > 0 and any(other for other, _ in added if other == rank)
-        added.append((rank, plain_words(("and",) * bool(is_further) + tuple(link.split())) + part))
-    in_order = (phrases for _, phrases in sorted(added, key=lambda pair: pair[0]))
-    return sum(in_order, layout.head) + layout.tail
+            by_link["if" if facts_in(part)[0].kind is Kind.DONTCARE else "where"].append(part)
+    text = layout.head
+    for link, parts in by_link.items():
+        for i, part in enumerate(parts):
+            text += plain_words(("and", link)[not i :] if link else ()) + part
+    return text + layout.tail
 
 
 def _ends_in_a_predicate(added: Phrases) -> bool:
@@ -92,7 +89,7 @@ def _ends_in_a_predicate(added: Phrases) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
+def _ways(part: Phrases, has_verb: bool, is_hedged: bool, is_whole: bool) -> list[_Way]:
     """The part in each form, behind each link that could suit it."""
     first, ways = part[0].words[0], list[_Way]()
 
@@ -100,7 +97,7 @@ def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
         ways.extend((c + extra, plain_words(tuple(k.split())) + form) for k, c in links.items())
 
     def add_predicate(form: Phrases, extra: float) -> None:
-        links = {link: cost for link, cost in _BEFORE_A_VERB.items() if link or not has_verb}
+        links = {link: cost for link, cost in _BEFORE_A_VERB.items() if link or not is_whole}
         for number in dict.fromkeys([form, _in_the_plural(form), _in_the_singular(form)]):
             add(number, links, extra + _REWORDING * (number != form))
 
@@ -118,7 +115,7 @@ def _ways(part: Phrases, has_verb: bool, is_hedged: bool) -> list[_Way]:
             add(rest, {"": 0.3, ",": 0.7, "and": 0.8}, _REWORDING / 3)
     elif _is_adjunct(first):
         add(part, {"": 3 if has_verb else 0.3, ",": 0.7 + has_verb, "and": 0.8})
-        if first != "with" and not first.endswith("ing"):
+        if first not in ("with", "to", "till", "until") and not first.endswith("ing"):
             add_predicate((Phrase(("is",)), *part), _REWORDING)
         elif first == "with":
             add_predicate(_with_words(part, ("has", *part[0].words[1:])), _REWORDING)

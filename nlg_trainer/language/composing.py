@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
 from nlg_trainer.language import english, stock
 from nlg_trainer.language.acts import Fact, Kind, Signature
@@ -12,8 +13,8 @@ from nlg_trainer.language.arranging import arranged, strung_together
 from nlg_trainer.language.editing import starts_with_verb, without
 from nlg_trainer.language.grammar.checker import Grammar
 from nlg_trainer.language.lexicon import Lexicon
-from nlg_trainer.language.parts import Layout, about_it, fixed_slots, laid_out
-from nlg_trainer.language.patterns import Placeholder
+from nlg_trainer.language.parts import Layout, about_it, fixed_slots, laid_out, without_pronoun
+from nlg_trainer.language.patterns import Placeholder, placeholder
 from nlg_trainer.language.phrases import Phrase, Phrases, facts_in, joined, plain_words
 from nlg_trainer.language.surface import is_question
 
@@ -21,6 +22,11 @@ from nlg_trainer.language.surface import is_question
 # sentences tried as a start, and the wordings tried for each fact.
 _READ, _STARTS, _WORDINGS = 40, 6, 3
 _NEUTRAL = frozenset("located situated used meant good".split())
+
+
+class Way(NamedTuple):
+    proposals: Iterable[Phrases]
+    is_verbatim: bool = False  # Whether they are whole sentences, to be read as templates are.
 
 
 class Composer:
@@ -41,19 +47,25 @@ class Composer:
             for fact in signature.facts:
                 self._by_fact[fact].setdefault(signature.type, []).append((signature, phrases))
 
-    def ways(self, signature: Signature) -> Iterator[Iterator[Phrases]]:
-        """The proposals of each way of composing, the best way first."""
+    def ways(self, signature: Signature) -> Iterator[Way]:
+        """The best way of composing comes first."""
         if signature.head:
-            yield self._comparison(signature)
+            yield Way(self._comparison(signature))
             return
-        comes_apart = len(signature.slots) == len(signature.facts)
-        layouts = list(islice(self._layouts(signature), _STARTS)) if comes_apart else []
-        yield self._arranged(layouts, signature, idioms=False)
-        yield self._analogies.propose(signature)
-        yield self._arranged(layouts, signature, idioms=True)
-        yield self._one_by_one(signature) if comes_apart else self._choice(signature)
+        if len(signature.slots) < len(signature.facts):
+            yield Way(self._analogies.propose(signature))
+            yield Way(self._choice(signature))
+            return
+        yield Way(self._arranged(self._layouts(signature, whole=False), signature, idioms=False))
+        proposals = self._analogies.propose(signature)
+        yield Way(p for p in proposals if self._grammar.accepts(p, signature))
         _, restricts, is_plural, *_ = self._grammar.start(signature)
-        yield (strung_together(x[0], restricts=restricts, is_plural=is_plural) for x in layouts)
+        if not restricts:
+            yield Way(self._one_by_one(signature), is_verbatim=True)
+        layouts = self._layouts(signature, whole=True)
+        yield Way(self._arranged(layouts, signature, idioms=True))
+        if restricts:
+            yield Way(strung_together(own[0], is_plural=is_plural) for own in layouts)
 
     @cached_property
     def _analogies(self) -> Analogies:
@@ -66,24 +78,39 @@ class Composer:
             if layout:
                 yield from islice(arranged(layout, signature, self._grammar, idioms=idioms), 1)
 
-    def _layouts(self, signature: Signature) -> Iterator[list[Layout]]:
+    def _layouts(self, signature: Signature, *, whole: bool) -> list[list[Layout]]:
         """For each start: it with the facts that it lacks, in each of their wordings."""
-        for start in self._starts(signature):
-            missing = sorted(set(signature.facts) - {*facts_in(sum(start.parts, start.head))})
-            if all(wordings := [self._parts_for(signature.type, fact) for fact in missing]):
-                yield [
-                    start._replace(parts=(*start.parts, *(own[n % len(own)] for own in wordings)))
-                    for n in range(max(map(len, wordings), default=1))
-                ]
+        layouts = []
+        for start in self._starts(signature, whole=whole):
+            said = sum(start.parts, start.head)
+            missing = sorted(set(signature.facts) - {*facts_in(said)})
+            wordings = [
+                [_after(said, part) for part in self._parts_for(signature.type, fact)]
+                for fact in missing
+            ]
+            if all(wordings):
+                rounds = range(max(map(len, wordings), default=1))
+                added = (tuple(own[n % len(own)] for own in wordings) for n in rounds)
+                layouts.append([start._replace(parts=start.parts + parts) for parts in added])
+            if len(layouts) == _STARTS:
+                break
+        return layouts
 
-    def _starts(self, signature: Signature) -> Iterator[Layout]:
+    def _starts(self, signature: Signature, *, whole: bool) -> Iterator[Layout]:
+        """Sentences of the act's type, less the facts that are not wanted.
+
+        With `whole`, only those that lose nothing, and uncut: an idiom does not come apart.
+        """
         wanted, known = frozenset(signature.facts), self._by_type.get(signature.type, {})
         fixed, seen = fixed_slots(signature.type, self._lexicon), set()
         central = frozenset(fact for fact in wanted if fact.slot in fixed)
-        closest = sorted(known, key=lambda f: (not f >= central, -len(f & wanted), len(f - wanted)))
+        closest = sorted(
+            (facts for facts in known if facts <= wanted or not whole),
+            key=lambda f: (not f >= central, -len(f & wanted), not _leads(known[f][0]), len(f)),
+        )
         for facts in closest[:_READ]:
             for sentence in known[facts][:2]:
-                head, parts, tail = laid_out(sentence, fixed)
+                head, parts, tail = laid_out(sentence, signature.slots if whole else fixed)
                 shorter = without(head + plain_words((".",)), facts - wanted)
                 kept = tuple(part for part in parts if wanted.issuperset(facts_in(part)))
                 if shorter and (shorter, kept) not in seen:
@@ -109,7 +136,7 @@ class Composer:
         fixed = fixed_slots(signature.type, self._lexicon) | {f.slot for f in [subject] if f}
         head, parts, _ = laid_out(sentence, fixed)
         if subject in facts_in(head) and subject and not is_question(joined(sentence)):
-            return (*parts, about_it(head, subject))
+            return (*parts, without_pronoun(about_it(head, subject)))
         return parts
 
     def _subject(self, signature: Signature) -> Fact | None:
@@ -121,14 +148,20 @@ class Composer:
         return Fact(slot, Kind.TEXT) if slot in texts and is_thing else None
 
     def _one_by_one(self, signature: Signature) -> Iterator[Phrases]:
-        """Whole sentences in a row, where each fact stands without the others."""
-        known, left = self._by_type.get(signature.type, {}), set(signature.facts)
+        """Whole sentences in a row. What two of them share is “it” in the second."""
+        known, wanted = self._by_type.get(signature.type, {}), frozenset(signature.facts)
+        fitting = [facts for facts in known if facts and facts <= wanted]
         text: Phrases = ()
-        for facts in sorted(known, key=len, reverse=True):
-            if facts and facts <= left:
-                text, left = text + known[facts][0], left - facts
-        spare = [stock.about(fact, self._lexicon) for fact in sorted(left)]
-        if known and all(spare) and not self._grammar.start(signature).restricts:
+        for facts in sorted(fitting, key=lambda f: (not _leads(known[f][0]), -len(f))):
+            shared, sentence = facts.intersection(facts_in(text)), known[facts][0]
+            if not shared:
+                text += sentence
+            elif len(shared) == 1 < len(facts) and min(shared).kind is Kind.TEXT:
+                again = about_it(sentence, min(shared))
+                is_clear = "it" not in again[0].words or min(shared) in facts_in(text)[:2]
+                text += again if is_clear else ()
+        spare = [stock.about(fact, self._lexicon) for fact in sorted(wanted - {*facts_in(text)})]
+        if known and all(spare):
             yield sum((part + plain_words((".",)) for part in spare if part), text)
 
     def _predicates(self, fact: Fact) -> list[Phrases]:
@@ -156,8 +189,23 @@ class Composer:
         for n in range(_WORDINGS if all(wordings) else 0):
             parts = tuple(own[n % len(own)] for own in wordings)
             layout = Layout(head, parts[n:] + parts[:n], plain_words((".",)))
-            spare = strung_together(layout, restricts=False, is_plural=False)
+            spare = sum((part + layout.tail for part in layout.parts), head + plain_words((":",)))
             yield next(arranged(layout, signature, self._grammar), spare)
+
+
+def _leads(sentence: Phrases) -> bool:
+    """Whether it starts with the thing that it is about, so that a later “it” means that."""
+    words = [word for word in joined(sentence[:3])[:2] if word != "the"]
+    return placeholder(words[0]) is not None
+
+
+def _after(said: Phrases, part: Phrases) -> Phrases:
+    """“Trains from York” is just “from York” once the trains have been mentioned."""
+    first, *rest = part[0].words
+    is_repeated = english.is_content(first) and any(first in phrase.words for phrase in said)
+    if is_repeated and rest and rest[0] in english.PREPOSITIONS:
+        return (part[0]._replace(words=tuple(rest)), *part[1:])
+    return part
 
 
 def _is_portable(part: Phrases) -> bool:

@@ -168,7 +168,13 @@ def _has_unexplained_words(text: Clauses) -> bool:
     if "none" in text.words:  # A template that was filled in blindly: "serves none food".
         return False
     has_new_word = any(lexicon.could_mean(word, slot) for word in text.words for slot in slots)
-    return has_new_word or bool(text.negators())
+    has_own_word = any(  # "On time" for `delayed=no`, though another slot is called `time`.
+        lexicon.is_cue(word, slot)
+        and not any(lexicon.is_keyword(word, s) for s in text.signature.slots)
+        for word in filter(english.is_content, text.words)
+        for slot in slots
+    )
+    return has_new_word or has_own_word or bool(text.negators())
 
 
 def _check_denials(text: Clauses) -> None:

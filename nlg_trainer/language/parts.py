@@ -45,10 +45,15 @@ def about_it(clause: Phrases, subject: Fact) -> Phrases:
     """The clause with a pronoun for its subject: “its number is {phone}”, “dogs are welcome”."""
     words = (w for phrase in clause for w in phrase.words)
     text = " ".join("it" if (p := placeholder(w)) and p.slot == subject.slot else w for w in words)
-    text = f" {text} ".replace(" the it ", " it ").replace(" it 's ", " its ")
+    text = re.sub(r" (?:the|your|an?) it ", " it ", f" {text} ").replace(" it 's ", " its ")
     text = re.sub(r" the ((?:\w+ ){1,2})(?:of|for) it ", r" its \1", text)
-    text = re.sub(r" (?:at|in) it ", " ", text).removeprefix(" it ")
+    text = re.sub(r" (?:at|in) it ", " ", text)
     return (Phrase(tuple(text.split()), tuple(f for f in facts_in(clause) if f != subject)),)
+
+
+def without_pronoun(clause: Phrases) -> Phrases:
+    (phrase,) = clause
+    return (phrase._replace(words=phrase.words[phrase.words[0] == "it" :]),)
 
 
 def _start(sentence: Phrases, earlier: int, i: int) -> int | None:
@@ -64,7 +69,8 @@ def _start(sentence: Phrases, earlier: int, i: int) -> int | None:
         while start - 1 in joints:
             start -= 1
         return start
-    if earlier >= 0 and starts_with_verb(sentence[earlier + 1 :]):
+    awaits_noun = earlier < 0 or sentence[earlier].words[-1] in english.DETERMINERS | {"no"}
+    if not awaits_noun and starts_with_verb(sentence[earlier + 1 :]):
         return earlier + 1
     first, before = sentence[i].words[0], sentence[i - 1].words[-1]
     follows_noun = i > 0 and (placeholder(before) or english.is_content(before))

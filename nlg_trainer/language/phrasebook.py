@@ -175,15 +175,17 @@ class Phrasebook:
         if origins not in self._composers:
             sentences = _distinct(entry for entry in self.entries if entry.origin in origins)
             self._composers[origins] = Composer(sentences, self.lexicon, self.grammar)
-        for proposals in self._composers[origins].ways(signature):
-            if found := list(islice(self._true_ones(proposals, signature), _COMPOSED)):
+        for proposals, is_verbatim in self._composers[origins].ways(signature):
+            if found := list(islice(self._true_ones(proposals, signature, is_verbatim), _COMPOSED)):
                 return iter(found)
         return iter(())
 
-    def _true_ones(self, proposals: Iterable[Phrases], signature: Signature) -> Iterator[Phrases]:
+    def _true_ones(
+        self, proposals: Iterable[Phrases], signature: Signature, is_verbatim: bool = False
+    ) -> Iterator[Phrases]:
         for proposal in proposals:
             with suppress(MeaningError):
-                yield cut(read(joined(proposal), signature, self.lexicon))
+                yield cut(read(joined(proposal), signature, self.lexicon, template=is_verbatim))
 
     def require_known(self, act: Act) -> None:
         if act.type not in self._gists:
@@ -205,9 +207,10 @@ class Phrasebook:
             f"`{f.slot if f.kind is Kind.TEXT else f}`" for f in facts or act.signature.facts
         )
         what = f"`{act.type}` with {named}" if named else f"`{act.type}` with no slots"
-        return UserError(
-            f"The project has no way to say {what}. Add a template or a phrasing for it."
+        advice = "Add a template or a phrasing for it" + ", or mend a flagged one" * bool(
+            self.flags
         )
+        return UserError(f"The project has no way to say {what}. {advice}.")
 
     def _entry(self, sentence: Sentence) -> Entry:
         signature, pattern = _delexicalised(sentence.act, sentence.text)

@@ -101,10 +101,12 @@ def _governs(text: Clauses, predicate: int, keywords: list[int]) -> bool:
 
 
 def _implied_no(text: Clauses, own: list[int], keywords: list[int]) -> list[int]:
-    """The word that says no in `dog-free`, `dog free` or `leave the dog at home`."""
+    """The word that says no in `dog-free`, `out of stock` or `leave the dog at home`."""
     for i in keywords:
         if english.has_negative_affix(text.words[i]):
             return [i]
+        if (text.word(i - 2), text.word(i - 1)) == ("out", "of"):
+            return [i - 2]
         if text.word(i + 1) == "free" and text.word(i + 2) not in ("of", "for", "to"):
             return [i + 1]
     away = [i for i in text.find(_AWAY, own) if i not in keywords]

@@ -10,6 +10,7 @@ from nlg_trainer.language.patterns import CLOSERS, JOIN, Pattern, placeholder
 _PLURAL_VERBS = {"are": "is", "were": "was", "have": "has", "do": "does", "don't": "doesn't"}
 _PLURAL_VERBS |= {"aren't": "isn't", "they": "it", "they're": "it's", "these": "this"}
 _SINGULAR_VERBS = {one: many for many, one in _PLURAL_VERBS.items()}
+_GLAD = re.compile(r"^[\w' ]*(?:in luck|(?:good|great) news) [,!.] ")  # Not when there are none.
 _SUBJECTS = frozenset("i you we it they there that this".split())
 
 
@@ -18,6 +19,8 @@ def realise(pattern: Pattern, act: Act) -> str | None:
     or run two numbers together.
     """
     tokens = list(_with_question_marks(pattern))
+    if any(_value(token, act) == "0" for token in tokens):
+        tokens = _GLAD.sub("", " ".join(tokens)).split(" ")
     for i, token in enumerate(tokens):
         if _value(token, act) == "1":
             _agree(tokens, i, one=True)

@@ -1,5 +1,6 @@
 import pytest
 
+from nlg_trainer import Generator
 from nlg_trainer.language.acts import parse_act
 from nlg_trainer.language.grammar.automaton import Automaton
 from nlg_trainer.language.meaning import pattern_of, read
@@ -112,3 +113,36 @@ def test_the_automaton_follows_nested_rules(text, fits):
     for word in text.split():
         state = state and automaton.step(state, frozenset({word}))
     assert bool(state and state.can_end) is fits
+
+
+IDIOMS = {
+    "inform(drug=Zed;price=£4)": "Zed costs £4.",
+    "inform(drug=Zed;in_stock=yes)": "Zed is in stock.",
+    "inform(drug=Zed;in_stock=no)": "Zed is out of stock.",
+    "inform(drug=Zed;avoid=milk)": "Do not take Zed with milk.",
+    "inform(branch=Quay;closes=5pm)": "The Quay branch closes at 5pm.",
+    "inform(drug=Zed;branch=Quay)": "You can collect Zed at the Quay branch.",
+    "count(count=4;day=Monday)": "You're in luck, there are 4 slots on Monday.",
+}
+
+
+@pytest.fixture(scope="module")
+def pharmacy():
+    sentences = [Sentence(*pair, Origin.TEMPLATE, i) for i, pair in enumerate(IDIOMS.items(), 1)]
+    return Generator(Phrasebook().updated(sentences, {"count": ["4"]}, {}))
+
+
+@pytest.mark.parametrize(
+    ("act", "expected"),
+    [
+        ("inform(drug=Fig;in_stock=no)", "Fig is out of stock."),
+        ("inform(drug=Fig;avoid=tea;price=£9)", "Fig costs £9. Do not take it with tea."),
+    ],
+)
+def test_idioms_are_kept_whole_and_it_means_the_subject(pharmacy, act, expected):
+    assert pharmacy.generate(act) == [expected]
+
+
+def test_nothing_is_glad_that_there_are_none(pharmacy):
+    assert pharmacy.generate("count(count=2;day=Friday)")[0].startswith("You're in luck")
+    assert pharmacy.generate("count(count=0;day=Friday)") == ["There are 0 slots on Friday."]

@@ -181,7 +181,7 @@ def test_a_value_that_a_rival_slot_could_take_keeps_the_words_that_tell_them_apa
         ("inform(name=Fig;area=Bow;dogs=no)", "Fig is in Bow and does not allow dogs."),
         (
             "inform(name=Fig;phone=123456;internet=yes)",
-            "The phone number of Fig is 123456. It has internet.",
+            "Fig has internet and its phone number is 123456.",
         ),
         ("count(count=1;area=Bow;dogs=yes)", "There is 1 hotel in Bow that allows dogs."),
         ("no_match(internet=no)", "There are no hotels that have no internet."),

@@ -101,6 +101,8 @@ class Grammar:
         classes = {c for word in spelt_out(tuple(_words_of(head))) for c in self._classes.of(word)}
         if "NAME" in classes and not start.restricts:
             return start._replace(state=self._automaton.expecting(), has_name=True)
+        if not start.restricts and classes.isdisjoint(("KIND", "KINDS")):
+            return None  # There is nothing for more to be said of.
         is_plural = start.is_plural or "KINDS" in classes
         return start._replace(
             state=self._automaton.expecting("After_p" if is_plural else "After_s", "Aside?")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Kind
 from nlg_trainer.language.clauses import FRAME
+from nlg_trainer.language.editing import starts_with_verb
 from nlg_trainer.language.lexicon import Lexicon
 from nlg_trainer.language.phrases import Phrase
 
@@ -32,10 +33,13 @@ class Traits(NamedTuple):
         is_polar = FRAME not in phrase.facts and not kinds.isdisjoint((Kind.YES, Kind.NO))
         has_subject = any(fact.slot in lexicon.subjects.values() for fact in phrase.facts)
         is_verb = words[0] in english.AUXILIARIES or not classes.isdisjoint(("VERB", "VERBS"))
+        is_verb = (is_verb and classes.isdisjoint(("NOUN", "NOUNS"))) or (
+            "of" not in words[:2] and starts_with_verb((phrase,))
+        )
         is_adjunct = words[0] in english.PREPOSITIONS
         return cls(
             words,
-            is_predicate=bool(kinds) and is_verb and classes.isdisjoint(("NOUN", "NOUNS")),
+            is_predicate=bool(kinds) and is_verb,
             is_definite=bool(kinds) and (not is_vague or not english.VARIED.isdisjoint(words[1:])),
             starts_afresh=has_subject or words[0] in PEOPLE | {"there"},
             attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),

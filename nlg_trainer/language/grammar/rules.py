@@ -46,7 +46,8 @@ Plains@: Plain@ | Plain@ Listed@* ,? And Plain@
 Listed@: , Plain@
 Plain@: Adverb? Be@ Adverb? Complement | Be@ not Adverb? Attribute | Adverb? Verb@ Object
 Plain@: Adverb? Having@ Items | Do@ not? have Items
-Plain@: Do@ not? Adverb? VERB Object | Do@ not matter | Have@ not? been Complement
+Plain@: Do@ not? Adverb? VERB Object | Do@ not need Object
+Plain@: Do@ not matter | Have@ not? been Complement
 Plain@: MODAL not? Adverb? VERB Object | MODAL not? Adverb? be Attribute Following?
 Plain@: Have@ got Items
 Complement: Attribute | Opening Following
@@ -73,19 +74,22 @@ Adverb: ADVERB | also | only | just | very | really | quite | still | both | all
 
 # What people do.
 Doings: Doing | Doing ,? And Caring | Doing or Doing
-Doing: Adverb? VERB Goal | Auxiliary not? Adverb? VERB Goal | Adverb? PARTICIPLE Goal
+Doing: Adverb? Aim | Auxiliary not? Adverb? Aim | Adverb? PARTICIPLE Goal
 Doing: Being not? Adverb? Ongoing Goal | Being Adverb? after Thing | have not? PARTICIPLE Goal
 Doing: Auxiliary? SAYING Statement | Being SAYING Statement | Auxiliary? not? Giving you Thing
-Doing: Caring | would like Goal
+Doing: Caring | would like Wish
 Caring: Auxiliary not? Adverb? CARING Concern? | Being not? Adverb? CARING Concern
 Caring: Auxiliary not mind Topics | have no CARING Concern
 Auxiliary: MODAL | do | did
 Being: am | are | were | MODAL be
 Ongoing: ING | ADJECTIVE | PARTICIPLE
 Giving: find | get | give | offer | tell | show
-Goal: Thing | PREPOSITION Thing | you with Thing | Adjuncts | Items | to VERB Goal | Whether
-Goal: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | to be Complement
-Goal: PREPOSITION Item NextItem* ,? or Item | Thing or Thing | PREPOSITION Thing or Thing
+Aim: VERB Goal | Wanting Wish
+Wanting: want | need | prefer
+Goal: Wish | PREPOSITION Thing | you with Thing | Adjuncts | Whether
+Wish: Thing | Items | to Aim | Thing or Thing
+Wish: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | to be Complement
+Goal: PREPOSITION Item NextItem* ,? or Item | PREPOSITION Thing or Thing
 Statement: that? Main | that? Clauses
 Pronoun: it | them | Noun_s
 Concern: Regarding Topics | Whether | Whether NextQuestion* ,? Or Regarding? Indirect
@@ -112,18 +116,19 @@ Topics: Topic | Topic NextTopic* ,? Or Regarding? Topic
 # Questions and requests.
 Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
 Asking: do Person | did you | would you | will you | MODAL i | MODAL we
-Polar: Asking not? Adverb? VERB Goal | Being Person not? Ongoing Goal
-Polar: would you like Goal
+Polar: Asking not? Adverb? Aim | Being Person not? Ongoing Goal
+Polar: would you like Wish
 Polar: Asking not? CARING Concern? | MODAL you tell me Whether | Asking SAYING ,? Statement
 Polar: are you SAYING Statement | are you after Thing | will you be ING Goal | have you got Thing
 Polar: Be_s Inner Complement | Be_p Noun_p Complement | does Inner not? VERB Object?
 Polar: is there Noun_s After_s
-Open: PREPOSITION? Asked Asking VERB Gap? | PREPOSITION? Asked are you Ongoing Gap?
+Open: PREPOSITION? Asked Asking Gapping Gap? | PREPOSITION? Asked are you Ongoing Gap?
 Open: PREPOSITION? Asked would you like Gap?
 Open: what is Counted that? Person Gapped | what is your CARING Concern | how MODAL i VERB you?
 Asked: what | which | what Topical | which Topical | which one | how many NOUNS | where | when
 Topical: Bare Of? | Modifier* NOUNS
-Gapped: Auxiliary? VERB Gap? | would like Gap? | Being Ongoing Gap?
+Gapped: Auxiliary? Gapping Gap? | would like Gap? | Being Ongoing Gap?
+Gapping: VERB | Wanting
 Gap: Pronoun to be PREPOSITION | PREPOSITION | to VERB PREPOSITION?
 Gap: to be PREPOSITION | in mind | Pronoun to be
 Gap: for Indefinite PREPOSITION
@@ -131,7 +136,9 @@ Request: please VERB Goal | please SAYING Statement
 Request: let me SAYING Statement | VERB Name After_s
 
 # Things, and what hangs from them.
-Thing: Common_s After_s | Noun_p After_p | Name Where? Where? | Name ,? Where? ,? which Plains_s
+Thing: Article Modifier* KIND After_s | Definite Modifier* KIND After_s | SOMETHING After_s
+Thing: Plural? Modifier* KINDS After_p | Common_s Where? | Noun_p Where?
+Thing: Name Where? Where? | Name ,? which Plains_s
 Thing: Name , Kind After_s
 After@: Adjuncts? Relative@? | Adjuncts? Known Adjuncts? Relative@?
 Known: that? Person MODAL? VERB | that? Person have? PARTICIPLE
@@ -140,7 +147,8 @@ Relative@: that Plain@ and that Plain@ | that Plain@ and where Setting
 Relative@: where Setting and that Plain@
 Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
 Adjuncts: Run | Run ListedAdjunct* LastAdjunct
-Run: Opening Following? With? | Opening With Following | With Following? Following?
+Run: Opening Following? With? | Opening Following on Item | Opening Following at Item
+Run: Opening With Following | With Following? Following?
 ListedAdjunct: , Following | , With
 LastAdjunct: ,? And Following | ,? And With | ,? And PARTICIPLE Place | ,? or Place
 Adjunct: Opening | With

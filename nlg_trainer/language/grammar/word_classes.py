@@ -24,7 +24,7 @@ _FIXED = {
     "CARING": english.CONCERNS,
     "OWNER": frozenset("your our my its their".split()),
     "SOMETHING": frozenset("something anything nothing somewhere anywhere nowhere one".split()),
-    "VERB": frozenset("have want look prefer need get find know tell take bring".split()),
+    "VERB": frozenset("have look get find know tell take bring".split()),
     "VERBS": frozenset("has likes wants looks needs gets".split()),
     "ING": frozenset("looking searching seeking having".split()),
     "PARTICIPLE": frozenset("got found known meant made built set sold wanted interested".split()),
@@ -32,6 +32,7 @@ _FIXED = {
     "NOUN": frozenset("kind type sort".split()),
 }
 _ADJECTIVE_ENDINGS = ("able", "ible", "ful", "ous", "less", "-friendly", "-free")
+_WISHING = ("like", "want", "need", "prefer")
 _A = frozenset({"a", "an"})
 _NOW_AND_THEN = 0.15  # A use of a word counts if it has this share; less is a slip or a misreading.
 _LONGEST_VALUE = 5  # Words. Longer values need a noun to say what they are.
@@ -98,7 +99,7 @@ class WordClasses:
         found = {name for name, words in _FIXED.items() if word in words}
         if english.is_content(word) and not self._is_slip(word):
             found |= self._open_classes(word)
-        if found & {"SAYING", "CARING"}:
+        if found & {"SAYING", "CARING"} or word in _WISHING:
             found.discard("VERB")  # These have rules of their own.
         forms = {word, word.removesuffix("s"), f"{word}s"}
         if sum(self._kinds[w] for w in forms) > _NOW_AND_THEN * sum(self._uses[w] for w in forms):
@@ -155,7 +156,7 @@ class WordClasses:
         else:
             is_negated = before == "not" and earlier in _BEFORE_A_VERB
             is_infinitive = before == "to" and (
-                takes_object or earlier in {*_FIXED["VERB"], "like"}
+                takes_object or earlier in {*_FIXED["VERB"], *_WISHING}
             )
             is_verb = before in _BEFORE_A_VERB or is_negated or is_infinitive
             is_verb |= is_relative and _is_plural(earlier)
