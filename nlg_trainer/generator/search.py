@@ -14,7 +14,8 @@ from nlg_trainer.generator.model import FORBIDDEN, Model
 from nlg_trainer.language.acts import Signature
 from nlg_trainer.language.phrases import Phrases
 
-KEPT = CHECK_EVERY = 2  # Sentences kept for each beam, and steps between checks for the end.
+KEPT = 2  # Sentences for each beam. They are weighed against the beams every so many steps.
+GPU_CHECK_EVERY = 8  # Steps between asking whether all is over, which makes a GPU wait.
 MAX_STEPS = 120
 HOPELESS = 15.0  # In nats: a sentence this much less likely than the best is of no interest.
 
@@ -41,10 +42,10 @@ class Search:
             totals[:, :, 0] = FORBIDDEN
             scores, best = totals.flatten(1).topk(beams, sorted=False)
             rows.extend(t, best % shortlist, parents=best // shortlist)
-            if t % CHECK_EVERY == CHECK_EVERY - 1:
+            if t % KEPT == KEPT - 1:
                 is_over = scores.amax(1, keepdim=True) < _floor(torch.cat(endings, 1), KEPT * beams)
                 scores.masked_fill_(is_over, FORBIDDEN)  # So an act does not depend on its batch.
-                if is_over.all():
+                if rows.may_check(t) and is_over.all():
                     break
         top, which = torch.cat(endings, 1).topk(KEPT * beams)
         ended = torch.cat(histories, 1).gather(1, which.unsqueeze(-1).expand(-1, -1, t + 2))
@@ -71,7 +72,7 @@ class Search:
             drawn = torch.searchsorted(cumulative, noise[t] * cumulative[..., -1:]).squeeze(-1)
             has_ended |= drawn == 0
             rows.extend(t, drawn.masked_fill(has_ended, 0))
-            if t % CHECK_EVERY == CHECK_EVERY - 1 and has_ended.all():
+            if rows.may_check(t) and has_ended.all():
                 break
         ended = rows.history.view(*has_ended.shape, -1)[..., : t + 2] * has_ended.unsqueeze(-1)
         return [list(filter(None, own)) for own in self._sentences(ended)]
@@ -109,6 +110,9 @@ class _Rows:
         self._state = tuple(t[act] for t in model.network.start(model.tables.acts(goals)))
         self._owed = model.tables.tally(goals.facts)[act]
         self.history = torch.zeros(acts * width, self.steps + 1, dtype=torch.long, device=device)
+
+    def may_check(self, t: int) -> bool:
+        return self.history.is_cpu or t % GPU_CHECK_EVERY == GPU_CHECK_EVERY - 1
 
     def next_scores(self, t: int) -> Tensor:
         """(acts, width, columns), in nats."""

@@ -7,7 +7,7 @@ import torch
 
 from nlg_trainer import Generator
 from nlg_trainer.generator.recipes import Architecture, Device, Recipe
-from nlg_trainer.generator.search import CHECK_EVERY, Search
+from nlg_trainer.generator.search import GPU_CHECK_EVERY, Search
 from nlg_trainer.generator.vocabulary import TEMPLATE_VOICE
 from nlg_trainer.jobs import finish
 from nlg_trainer.language.acts import parse_act
@@ -39,7 +39,7 @@ def test_decoding_does_not_wait_for_the_gpu_at_each_token(lesson, monkeypatch):
     step = model.network.step
 
     def strict_step(*arguments):
-        is_checked_next = len(steps) % CHECK_EVERY == CHECK_EVERY - 1
+        is_checked_next = len(steps) % GPU_CHECK_EVERY == GPU_CHECK_EVERY - 1
         torch.cuda.set_sync_debug_mode("default" if is_checked_next else "error")
         steps.append(1)
         return step(*arguments)
@@ -49,4 +49,4 @@ def test_decoding_does_not_wait_for_the_gpu_at_each_token(lesson, monkeypatch):
         (found,) = Search(model).likeliest([parse_act(ACT).signature], TEMPLATE_VOICE, beams=8)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert found and len(steps) >= CHECK_EVERY
+    assert found and len(steps) >= GPU_CHECK_EVERY
