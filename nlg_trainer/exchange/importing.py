@@ -154,9 +154,8 @@ def teach_sheet(project: Project, path: Path) -> tuple[dict[int, str], int]:
     )
     lesson = Lesson(project, Generator.of(project, with_model=False), project.versions.current().id)
     turns = lesson.teach([Sentence(row.act, row.text) for row in fresh])
-    return {turn.sentence or 0: row.where for turn, row in zip(turns, fresh, strict=True)}, len(
-        rows
-    ) - len(fresh)
+    places = {turn.sentence or 0: row.where for turn, row in zip(turns, fresh, strict=True)}
+    return places, len(rows) - len(fresh)
 
 
 def require_closed(path: Path) -> None:

@@ -29,9 +29,8 @@ class LiveProject:
                 return
             generator, pool = Generator.of(project, version.id), project.signatures()
             documents = project.documents
-        generator.prepare(
-            act.signature for act, _ in sorted(pool, key=lambda pair: -pair[1])[:_PREPARED]
-        )
+        commonest = sorted(pool, key=lambda pair: -pair[1])[:_PREPARED]
+        generator.warm_up([act.signature for act, _ in commonest])
         self.generator, self.responses = (
             generator,
             Responses(documents, generator, (act for act, _ in pool)),

@@ -15,7 +15,6 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row, Source, read_text
 from nlg_trainer.language.acts import Act, Kind, Signature, Slot, identifier, parse_act
 
-SUFFIXES = (".yml", ".yaml")
 MAX_YAML_CHARACTERS = 2_000_000
 _MAX_NODES = 1_000_000  # With every alias spelt out.
 _SLOT = re.compile(r"\{\{|\}\}|\{(\w[\w-]*)\}")

@@ -53,9 +53,7 @@ class Source:
     acts: list[str] = field(default_factory=list)  # To ask about. Without any, some are made up.
     keywords: dict[str, list[str]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
-    documents: dict[str, str] = field(
-        default_factory=dict
-    )  # Imported files that an export adds to.
+    documents: dict[str, str] = field(default_factory=dict)  # Files that an export adds to.
     rejections: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was read but could not be used, and why.
 

@@ -38,9 +38,7 @@ class Model(nn.Module):
         # For each feature: its part of a phrase as input, as output, and of the output bias.
         self._sizes = [recipe.hidden, self.network.outputs, 1]
         for weights in () if recipe.truthful else self.network.parameters():
-            if (
-                weights.dim() > 1
-            ):  # Under plain SGD, attention is slow to start from smaller weights.
+            if weights.dim() > 1:  # Under plain SGD, attention is slow to start from less.
                 nn.init.uniform_(weights, -PAPER_SCALE, PAPER_SCALE)
         scale = 0.03 if recipe.truthful else PAPER_SCALE / 3**0.5
         self.features = nn.Parameter(

@@ -25,8 +25,7 @@ from nlg_trainer.language.phrases import Phrase, Phrases, cut, joined, plain_wor
 from nlg_trainer.language.surface import is_question
 from nlg_trainer.language.word_counts import Example
 
-# An update looks at so many sentences of each origin, so that its time does not grow with the
-# project.
+# An update reads so many sentences of each origin, so its time does not grow with the project.
 LEARN_FROM = 1200
 REREAD = 600
 _GRAMMAR_FROM = 200  # Sentences of each act type and origin.
@@ -63,9 +62,7 @@ class Entry(NamedTuple):
 class Phrasebook:
     lexicon: Lexicon = field(default_factory=Lexicon)
     entries: tuple[Entry, ...] = ()
-    flags: dict[int, str] = field(
-        default_factory=dict
-    )  # Why a sentence is not learned from, by id.
+    flags: dict[int, str] = field(default_factory=dict)  # By id: why it is not learned from.
     keywords: dict[str, list[str]] = field(default_factory=dict)  # Those that came with a corpus.
 
     def updated(

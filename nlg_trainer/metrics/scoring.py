@@ -23,9 +23,7 @@ class Scores(NamedTuple):
     err: float  # Missing and redundant slots, in percent of all slots.
     per_act: float  # Distinct utterances for an act.
     patterns: int  # Distinct patterns in all.
-    distinct_ngrams: (
-        float  # The share of an act's n-grams that differ, over its utterances, in percent.
-    )
+    distinct_ngrams: float  # The percentage of an act's n-grams that differ, over its utterances.
 
 
 class Scorer:

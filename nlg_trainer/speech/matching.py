@@ -17,8 +17,7 @@ from nlg_trainer.language.patterns import find_values
 from nlg_trainer.speech.spoken import digits, sound_key
 
 MIN_SIMILARITY = 65  # In percent, between sound keys.
-# How much less likely than the transcript a repair may be: nats for each point of similarity over
-# 60.
+# How much less likely than the transcript a repair may be: nats a point of similarity over 60.
 DOUBT_PER_POINT = 0.3
 DOUBT_IN_DIGITS = 5.0
 _PROPOSALS = 2
@@ -31,9 +30,7 @@ class Repair(NamedTuple):
     start: int
     end: int
     value: str
-    doubt_allowed: float = (
-        math.inf
-    )  # In nats. A value that sounds the same needs no second hearing.
+    doubt_allowed: float = math.inf  # In nats. What sounds the same needs no second hearing.
 
 
 def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scorer) -> list[Repair]:

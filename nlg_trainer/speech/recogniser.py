@@ -24,9 +24,7 @@ MAX_TOKENS_PER_S = 9  # Far above any speech; it stops a repetition loop.
 MAX_PROMPT_TOKENS = 150
 GUESSED_AT_ONCE = 7
 
-Memory = list[
-    tuple[Tensor, Tensor]
-]  # Keys and values for each decoder layer: (batch, heads, time, 64).
+Memory = list[tuple[Tensor, Tensor]]  # Each layer's keys and values: (batch, heads, time, 64).
 
 
 class Heard(NamedTuple):

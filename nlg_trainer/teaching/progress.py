@@ -45,9 +45,7 @@ class Progress:
     def __init__(self, turns: Iterable[Turn] = ()) -> None:
         self.steps: list[Step] = []
         self._errors = WordErrors()
-        self._recent: deque[list[int]] = (
-            deque()
-        )  # The utterance's BLEU counts, then the template's.
+        self._recent: deque[list[int]] = deque()  # BLEU counts: the utterance's, the template's.
         self._totals = [0] * 18
         self._gains: list[float] = []
         for turn in turns:

@@ -75,8 +75,7 @@ def make_app(path: Path, variety: float = 0.0, *, local: bool = True) -> FastAPI
     async def explain(_: Request, error: UserError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 422)
 
-    # These run on the event loop: an answer is usually cached, and threads would only share one
-    # GIL.
+    # These run on the event loop: answers are usually cached, and threads would share one GIL.
     @app.post("/generate")
     async def generate(question: Question) -> Utterances:
         wanted = variety if question.variety is None else question.variety

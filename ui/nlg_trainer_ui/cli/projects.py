@@ -8,7 +8,7 @@ import typer
 from nlg_trainer.errors import UserError
 from nlg_trainer.generator.recipes import Architecture, Device, Recipe, RecipeName
 from nlg_trainer_assets import DEMO
-from nlg_trainer_ui.cli.terminal import Force, OnDevice, ProjectPath, note, note_some, run
+from nlg_trainer_ui.cli.terminal import Force, OnDevice, ProjectPath, counted, note, note_some, run
 
 if TYPE_CHECKING:
     from nlg_trainer.exchange.importing import Preview
@@ -54,12 +54,9 @@ def new(
         return
     importing.create(project, found, overwrite=force)
     note_some([problem.message for problem in found.problems], 5 if found.source.acts else 50)
-    flagged = f", of which {len(found.book.flags):,} are flagged and not learned from" * bool(
-        found.book.flags
-    )
-    note(
-        f"Made {project}: {len(found.types)} act types and {len(found.rows):,} sentences{flagged}."
-    )
+    made = f"{counted(len(found.types), 'act type')} and {counted(len(found.rows), 'sentence')}"
+    flagged = f" Flagged, and not learned from: {len(found.book.flags):,}." * bool(found.book.flags)
+    note(f"Made {project}: {made}.{flagged}")
 
 
 @app.command()
@@ -79,10 +76,8 @@ def add(
         found = importing.preview(source, opened)
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
-        note(
-            f"Added {len(found.rows):,} sentences; "
-            f"{len(source.rows) - len(found.rows):,} were there already."
-        )
+        repeats = len(source.rows) - len(found.rows)
+        note(f"Added {counted(len(found.rows), 'sentence')}. There already: {repeats:,}.")
         run("Learning", up_to_date(opened))
 
 
@@ -130,12 +125,10 @@ def teach(
         flagged = [f"{where}: {flags[i]}" for i, where in places.items() if i in flags]
         for line in flagged:
             note(line)
-        summary = f"Stored {len(places):,} phrasings"
-        summary += (
-            f"; {len(flagged):,} are flagged, and not learned from until mended in Review"
-            * bool(flagged)
-        )
-        note(summary + f"; {repeats:,} were there already" * bool(repeats) + ".")
+        summary = f"Stored {counted(len(places), 'phrasing')}."
+        if flagged:
+            summary += f" Flagged, and not learned from until mended in Review: {len(flagged):,}."
+        note(summary + f" There already: {repeats:,}." * bool(repeats))
 
 
 @app.command()

@@ -26,6 +26,10 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def note_some(messages: Sequence[str], limit: int) -> None:
     for message in messages[:limit]:
         note(message)

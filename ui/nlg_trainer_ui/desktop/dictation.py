@@ -65,10 +65,8 @@ class Dictation(QObject):
 
     def configure(self, preferences: Preferences) -> None:
         old, self.preferences = self.preferences, preferences
-        if (old.whisper, old.language) != (
-            preferences.whisper,
-            preferences.language,
-        ) or self._no_whisper:
+        is_same = (old.whisper, old.language) == (preferences.whisper, preferences.language)
+        if self._no_whisper or not is_same:
             self._transcriber, self._no_whisper = None, ""
         self.cancel()
         self.arm(False)
@@ -78,8 +76,10 @@ class Dictation(QObject):
     def arm(self, armed: bool) -> None:
         """Open the microphone ahead of a take, so that the first word is not lost."""
         self._is_armed = armed and not self.problem
-        if self.state is State.IDLE:
-            self._open() if self._is_armed else self._close()
+        if self.state is State.IDLE and self._is_armed:
+            self._open()
+        elif self.state is State.IDLE:
+            self._close()
 
     def start(self, act: Act, known: Mapping[str, Sequence[str]], guesses: Sequence[str]) -> None:
         if self.state is not State.IDLE:
@@ -150,9 +150,7 @@ class Dictation(QObject):
             worker.check()
             transcriber = Transcriber(path, preferences.language)
             transcriber.warm_up()
-            self._transcriber = (
-                transcriber  # Set here, for a take that is already waiting its turn.
-            )
+            self._transcriber = transcriber  # Set here, for a take that is already waiting.
             return transcriber
 
         def failed(message: str) -> None:

@@ -119,9 +119,10 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         path = Path(event.mimeData().urls()[0].toLocalFile())
-        self.open_project(path) if path.suffix == ".nlg" and not self.workspace else self.preview(
-            path
-        )
+        if path.suffix == ".nlg" and not self.workspace:
+            self.open_project(path)
+        else:
+            self.preview(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         try:
@@ -208,7 +209,8 @@ class Window(QMainWindow):
 
     def _choose_source(self, *, new: bool) -> None:
         if path := ask_to_open(self, "Choose your templates", _SOURCES):
-            self.close_project() if new else None
+            if new:
+                self.close_project()
             self.preview(path.parent if path.name == "train.json" else path)
 
     def _create(self, source: Path, found: importing.Preview) -> bool:

@@ -123,7 +123,8 @@ class ReviewScreen(QWidget):
         self.search.setFocus()
 
     def start_template(self) -> None:
-        self.view.setCurrentIndex(0) if _VIEWS[self.view.currentText()] is None else None
+        if _VIEWS[self.view.currentText()] is None:
+            self.view.setCurrentIndex(0)
         self.table.clearSelection()
         self._edit(Sentence("", "", Origin.TEMPLATE))
         self.act.setFocus()

@@ -128,12 +128,16 @@ class TryScreen(QWidget):
 
         def say(project: Project) -> tuple[Act, list[list[str]]]:
             act = parse_act(text)
-            now = _wordings(today, act)
+            now = today.generate(act, _TOP, _VARIETY)
             first = next((version for version in project.versions.kept() if version.trained), None)
             if first and not self._first:
                 self._first = Generator.of(project, first.id)
             try:
-                then = _wordings(self._first, act) if self._first else ["Still training…"]
+                then = (
+                    self._first.generate(act, _TOP, _VARIETY)
+                    if self._first
+                    else ["Still training…"]
+                )
             except UserError:
                 then = ["It could not say this."]
             return act, [[today.template(act) or "There is none."], then, now]
@@ -149,10 +153,6 @@ class TryScreen(QWidget):
     def _fail(self, message: str) -> None:
         self._show(Act(""), [[], [], []])
         self.notice.tell(message)
-
-
-def _wordings(generator: Generator, act: Act) -> list[str]:
-    return [said.text for said in generator.utterances(act, _TOP, _VARIETY)]
 
 
 def _written(slot: Slot) -> str:

@@ -8,9 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 Index = QModelIndex | QPersistentModelIndex
-Column = tuple[
-    str, int, Callable[[Any], object]
-]  # Its title, its width (0 to stretch), and its cell.
+Column = tuple[str, int, Callable[[Any], object]]  # Title, width (0 to stretch), and cell.
 _ROOT = QModelIndex()
 
 
@@ -57,9 +55,10 @@ class Table(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         for i, (_, width, _) in enumerate(columns):
-            header.resizeSection(i, width) if width else header.setSectionResizeMode(
-                i, QHeaderView.ResizeMode.Stretch
-            )
+            if width:
+                header.resizeSection(i, width)
+            else:
+                header.setSectionResizeMode(i, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().selectionChanged.connect(self.selected)
         self.activated.connect(lambda index: self.chosen.emit(self.rows[index.row()]))
 
