@@ -113,5 +113,5 @@ def _draw(rows: list[Record], figure: Figure, path: Path) -> None:
         if figure.log_x:
             axes.set_xscale("symlog", linthresh=10)
             axes.set_xlim(left=0)
-    picture.axes[0].legend(loc="lower right")
+    picture.axes[0].legend(loc="upper left" if figure.log_x else "lower right")
     picture.savefig(path)

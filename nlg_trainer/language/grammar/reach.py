@@ -18,7 +18,8 @@ class Traits(NamedTuple):
     words: list[str]
     is_predicate: bool  # It states a fact, and starts with a verb.
     is_definite: bool  # It says what the thing is like.
-    starts_afresh: bool  # It has a subject of its own.
+    has_subject: bool  # It names the thing, which comes before what is said of it.
+    starts_afresh: bool  # It opens a clause of its own.
     attaches: bool  # It would be read as going on from the words before it…
     is_bare: bool  # …or from a “not”.
     hedges: bool  # These three each start the reach of that name.
@@ -41,6 +42,7 @@ class Traits(NamedTuple):
             words,
             is_predicate=bool(kinds) and is_verb,
             is_definite=bool(kinds) and (not is_vague or not english.VARIED.isdisjoint(words[1:])),
+            has_subject=has_subject,
             starts_afresh=has_subject or words[0] in PEOPLE | {"there"},
             attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),
             is_bare=bool(kinds) and (is_adjunct or ("VERB" in classes and "not" not in words)),
@@ -63,8 +65,8 @@ class Reach(NamedTuple):
         """None if the phrase would be misread here. A plural verb shows what it is about."""
         first, is_and = own.words[0], own.words == ["and"]
         if (
-            (self.has_and and is_and)
-            or (self.has_with and first == "with")
+            (self.has_and and (is_and or own.has_subject))
+            or (self.has_with and first == "with" and not self.has_and)
             or (self.has_with and first in english.RELATIVES and not is_plural)
             or (self.is_hedged and own.is_definite and not own.starts_afresh)
             or (self.is_closed and own.attaches)
@@ -74,7 +76,7 @@ class Reach(NamedTuple):
         is_new_clause = first in english.RELATIVES or first == "if"
         return Reach(
             has_and=is_and or (self.has_and and not is_new_clause and own.words != [","]),
-            has_with="with" in own.words or (self.has_with and not (is_and or own.is_predicate)),
+            has_with="with" in own.words or (self.has_with and not own.is_predicate),
             is_hedged=own.hedges or (self.is_hedged and not own.starts_afresh),
             is_closed=own.closes or (self.is_closed and english.is_content(first)),
             is_denied=own.denies or (self.is_denied and not (is_new_clause or phrase.facts)),

@@ -23,7 +23,7 @@ Clauses: Clause , Conjunction Clause | Simple Conjunction Clause | Clause ; Clau
 Conjunction: and | but | while | whereas | so
 
 Clause: Simple | Subject@ Predicates@ | Counted Adjuncts? Relative_s? Be_s Name After_s
-Simple: Subject@ Plain@ | Counted Of? Described_s
+Simple: Subject@ Plain@ | Definite Bare Of? Described_s
 Simple: Noun_p Described_p | Counted for Name Described_s
 Simple: Mass Be_s not? Quality Place? | Counted and Noun_s Described_p | Person Doings
 Simple: it is VALUE Rate? Place
@@ -32,7 +32,8 @@ Subject@: Itself@ Where? | Itself@ , which Plains@ ,
 Subject_s: IT | this | Name , Kind After_s ,
 Subject_p: THEY | Itself_p Adjuncts | Itself_p Adjuncts? that Plain_p
 Itself_s: Name | the Epithet? KIND | this Epithet? KIND
-Itself_p: Plural? Modifier* KINDS
+Itself_p: Several? Modifier* KINDS
+Several: the | these | all | all the | all of the | both | Roughly NUMBER
 Described@: IS@ not? Adverb? Attribute | OWN@ Object | Do@ not VERB Object | Do@ not matter
 Described@: MODAL not? VERB Object | MODAL not? be Attribute | Have@ not? been Attribute
 Person: i | we | you
@@ -92,12 +93,13 @@ Wish: to SAYING Statement | Pronoun to be Complement | Pronoun to VERB Object | 
 Goal: PREPOSITION Item NextItem* ,? or Item | PREPOSITION Thing or Thing
 Statement: that? Main | that? Clauses
 Pronoun: it | them | Noun_s
-Concern: Regarding Topics | Whether | Whether NextQuestion* ,? Or Regarding? Indirect
+Concern: Regarding Topics | Regarding? Whether
+Concern: Regarding? Whether NextQuestion* ,? Or Regarding? Indirect
 Concern: Whether Or Regarding Topic
 NextQuestion: , Indirect
 Regarding: about | with | regarding | on | as to
 NextTopic: , Regarding? Topic
-Topic: Noun_s | Noun_p | Bare | Indirect
+Topic: Noun_s | Noun_p | Bare
 Or: and | or | nor
 Indirect: whether Embedded OrNot? | whether or not Embedded | where Inner Be_s PARTICIPLE?
 Indirect: where THEY are PARTICIPLE? | Asked THEY are Stranded
@@ -112,6 +114,7 @@ Supposed: Person Doings | Noun_p Described_p | Inner Described_s | Bare and Bare
 Supposed: it does not matter Concern
 Disregard: regardless of Topics | without ING Topics | without ING Concern | no matter Topics
 Topics: Topic | Topic NextTopic* ,? Or Regarding? Topic
+Topics: Topic NextTopic* NextQuestion* ,? Or Regarding? Indirect
 
 # Questions and requests.
 Question: Polar | Polar ,? or Polar | Polar ,? or not | Open
@@ -152,7 +155,7 @@ Run: Opening With Following | With Following? Following?
 ListedAdjunct: , Following | , With
 LastAdjunct: ,? And Following | ,? And With | ,? And PARTICIPLE Place | ,? or Place
 Adjunct: Opening | With
-Opening: Following | not? Adverb? PARTICIPLE Place | not for Item | available
+Opening: Following | not? Adverb? PARTICIPLE Place | available
 Following: Where | Adverb? ADJECTIVE Place | ING Item | ING Place | called Name | named Name
 Place: Where | With
 Where: Preposition Item | Preposition Item or Item | Preposition Item AND Item | on site
