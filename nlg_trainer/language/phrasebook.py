@@ -113,7 +113,8 @@ class Phrasebook:
             return iter(())  # There, the order of the parts is part of the meaning.
         layout = laid_out(phrases, fixed_slots(signature.type, self.lexicon))
         proposals = islice(arranged(layout, signature, self.grammar), _COMPOSED)
-        return (p for p in self._true_ones(proposals, signature) if len(p) > 1)
+        true = self._true_ones(proposals, signature)
+        return (p for p in true if len(p) > 1 and self.grammar.accepts(p, signature))
 
     @cached_property
     def grammar(self) -> Grammar:

@@ -75,6 +75,16 @@ def is_accepted(book, act, text):
             "The phone number of Pip is 5550142 and it allows dogs.",
             "The phone number of Pip is 5550142 and allows dogs.",
         ),
+        (
+            "inform(name=Pip;phone=5550142)",
+            "Pip is a hotel. The phone number is 5550142.",
+            "Pip for the phone number is 5550142.",
+        ),
+        (
+            COUNT,
+            "There are 4 hotels in Soho which allow dogs.",
+            "There are 4 hotels in Soho, which allow dogs.",
+        ),
         ("inform(name=Pip;sauna=no)", "You won't find a sauna at Pip.", "Pip won't find a sauna."),
         (
             "inform(name=Pip;dogs=no)",

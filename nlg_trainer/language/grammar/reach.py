@@ -19,6 +19,7 @@ class Traits(NamedTuple):
     is_predicate: bool  # It states a fact, and starts with a verb.
     is_definite: bool  # It says what the thing is like.
     has_subject: bool  # It names the thing, which comes before what is said of it.
+    is_clause: bool  # As “phone number is {phone}” is.
     starts_afresh: bool  # It opens a clause of its own.
     attaches: bool  # It would be read as going on from the words before it…
     is_bare: bool  # …or from a “not”.
@@ -43,6 +44,7 @@ class Traits(NamedTuple):
             is_predicate=bool(kinds) and is_verb,
             is_definite=bool(kinds) and (not is_vague or not english.VARIED.isdisjoint(words[1:])),
             has_subject=has_subject,
+            is_clause=english.is_content(words[0]) and not is_verb and "is" in words,
             starts_afresh=has_subject or words[0] in PEOPLE | {"there"},
             attaches=Kind.NONE in kinds or (bool(kinds) and is_adjunct and not has_subject),
             is_bare=bool(kinds) and (is_adjunct or ("VERB" in classes and "not" not in words)),
@@ -60,6 +62,7 @@ class Reach(NamedTuple):
     is_hedged: bool = False  # After “if you don't mind X”, “and Y” would be of no concern too.
     is_closed: bool = False  # After “allows dogs”, “in Soho” would say where the dogs are.
     is_denied: bool = False  # After “do not allow dogs”, “and have showers” might be denied too.
+    awaits_noun: bool = False  # After “for the”, “phone number is…” would be said of the subject.
 
     def after(self, phrase: Phrase, own: Traits, *, is_plural: bool) -> "Reach | None":
         """None if the phrase would be misread here. A plural verb shows what it is about."""
@@ -71,6 +74,7 @@ class Reach(NamedTuple):
             or (self.is_hedged and own.is_definite and not own.starts_afresh)
             or (self.is_closed and own.attaches)
             or (self.is_denied and own.is_bare)
+            or (self.awaits_noun and own.is_clause)
         ):
             return None
         is_new_clause = first in english.RELATIVES or first == "if"
@@ -79,5 +83,7 @@ class Reach(NamedTuple):
             has_with="with" in own.words or (self.has_with and not own.is_predicate),
             is_hedged=own.hedges or (self.is_hedged and not own.starts_afresh),
             is_closed=own.closes or (self.is_closed and english.is_content(first)),
+            awaits_noun=own.words[-1] in english.PREPOSITIONS
+            or (self.awaits_noun and own.words[-1] in english.DETERMINERS),
             is_denied=own.denies or (self.is_denied and not (is_new_clause or phrase.facts)),
         )

@@ -11,7 +11,7 @@ Prompt: Question | Request | Thing Tag
 Opener: Apology ,? but? | Interjection ,? | yes , | no , | just? to SAYING ,? | let me SAYING ,?
 Apology: sorry | i am sorry | unfortunately | i am afraid | sadly
 Interjection: ok | okay | so | well | alright | also | currently
-Lead: Adjunct , | compared to Name Relative_s? ,
+Lead: Adjunct , | compared to Name ,? Relative_s? ,
 Tag: ,? right | ,? correct | , yes | , sorry
 Main: Clause | there Be@ not? Adverb? Existing@
 Existing@: Noun@ After@ | Noun@ Exception Name Places? Relative@?
@@ -42,7 +42,7 @@ Person: i | we | you
 Predicates@: Last@ | Predicate@ Further@* ,? And Last@
 Further@: , Predicate@
 Predicate@: Plain@ | Adverb? Be@ Adverb? Kind ,? Adjuncts
-Last@: Plain@ | Adverb? Be@ Adverb? Kind After_s
+Last@: Plain@ | Adverb? Be@ Adverb? Kind After_s | Be@ Kind Adjuncts? , Relative_s
 Plains@: Plain@ | Plain@ Listed@* ,? And Plain@
 Listed@: , Plain@
 Plain@: Adverb? Be@ Adverb? Complement | Be@ not Adverb? Attribute | Adverb? Verb@ Object
@@ -145,7 +145,7 @@ Thing: Name Where? Where? | Name ,? which Plains_s
 Thing: Name , Kind After_s
 After@: Adjuncts? Relative@? | Adjuncts? Known Adjuncts? Relative@?
 Known: that? Person MODAL? VERB | that? Person have? PARTICIPLE
-Relative@: that Plains@ | ,? which Plains@ | ,? where Setting | ,? where Setting and Setting
+Relative@: that Plains@ | which Plains@ | where Setting | where Setting and Setting
 Relative@: that Plain@ and that Plain@ | that Plain@ and where Setting
 Relative@: where Setting and that Plain@
 Setting: Noun_p Described_p | Mass Described_s | you MODAL VERB Object
