@@ -5,7 +5,7 @@ from nlg_trainer.language.acts import parse_act
 from nlg_trainer.language.grammar.automaton import Automaton
 from nlg_trainer.language.meaning import pattern_of, read
 from nlg_trainer.language.phrasebook import Origin, Phrasebook, Sentence
-from nlg_trainer.language.phrases import cut, joined
+from nlg_trainer.language.phrases import cut, joined, plain_words
 from nlg_trainer.language.surface import realise
 
 SENTENCES = [
@@ -76,11 +76,6 @@ def is_accepted(book, act, text):
             "The phone number of Pip is 5550142 and allows dogs.",
         ),
         (
-            "inform(name=Pip;phone=5550142)",
-            "Pip is a hotel. The phone number is 5550142.",
-            "Pip for the phone number is 5550142.",
-        ),
-        (
             COUNT,
             "There are 4 hotels in Soho which allow dogs.",
             "There are 4 hotels in Soho, which allow dogs.",
@@ -102,6 +97,13 @@ def is_accepted(book, act, text):
 def test_true_phrases_must_also_be_well_joined(book, act, plain, awkward):
     assert is_accepted(book, act, plain)
     assert not is_accepted(book, act, awkward)
+
+
+def test_a_clause_does_not_follow_a_preposition(book):
+    act = parse_act("inform(name=Pip;phone=5550142)")
+    plain = phrases(book, act, "Pip is a hotel. The phone number is 5550142.")
+    assert book.accepts(plain, act.signature)
+    assert not book.accepts((plain[0], *plain_words(("for",)), *plain[-3:]), act.signature)
 
 
 def test_a_badly_joined_sentence_is_arranged_anew(book):
