@@ -67,7 +67,7 @@ def arranged(
 
 
 def strung_together(layout: Layout, *, is_plural: bool) -> Phrases:
-    """The last resort for a count or a denial: each part behind its usual link, unchecked."""
+    """The last resort: each part behind its usual link, unchecked."""
     by_link: dict[str, list[Phrases]] = {"": [], "that": [], "where": [], "if": []}
     for part in layout.parts:
         if _is_adjunct(part[0].words[0]):

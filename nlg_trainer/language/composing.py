@@ -56,7 +56,8 @@ class Composer:
             yield Way(self._analogies.propose(signature))
             yield Way(self._choice(signature))
             return
-        yield Way(self._arranged(self._layouts(signature, whole=False), signature, idioms=False))
+        parted = self._layouts(signature, whole=False)
+        yield Way(self._arranged(parted, signature, idioms=False))
         proposals = self._analogies.propose(signature)
         yield Way(p for p in proposals if self._grammar.accepts(p, signature))
         _, restricts, is_plural, *_ = self._grammar.start(signature)
@@ -64,8 +65,9 @@ class Composer:
             yield Way(self._one_by_one(signature), is_verbatim=True)
         layouts = self._layouts(signature, whole=True)
         yield Way(self._arranged(layouts, signature, idioms=True))
-        if restricts:
-            yield Way(strung_together(own[0], is_plural=is_plural) for own in layouts)
+        # Anything else can still take an "if you do not care…".
+        loose = layouts if restricts else [own for own in parted if _only_hedges(own[0])]
+        yield Way(strung_together(own[0], is_plural=is_plural) for own in loose)
 
     @cached_property
     def _analogies(self) -> Analogies:
@@ -197,6 +199,10 @@ def _leads(sentence: Phrases) -> bool:
     """Whether it starts with the thing that it is about, so that a later “it” means that."""
     words = [word for word in joined(sentence[:3])[:2] if word != "the"]
     return placeholder(words[0]) is not None
+
+
+def _only_hedges(layout: Layout) -> bool:
+    return all(fact.kind is Kind.DONTCARE for part in layout.parts for fact in facts_in(part))
 
 
 def _after(said: Phrases, part: Phrases) -> Phrases:
