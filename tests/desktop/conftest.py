@@ -89,6 +89,7 @@ def driver(qtbot, monkeypatch):
         if thread.name in ("trainer", "whisper", "tasks", "simulation"):
             thread.join(60)
     qtbot.wait(10)
+    gc.unfreeze()
     gc.enable()
 
 

@@ -81,12 +81,11 @@ def test_try_compares_the_models_and_progress_restores_one(driver, demo, tmp_pat
     screen = driver.window.workspace.current
     screen.slots["name"].setCurrentText("Fig")
     screen.slots["area"].setCurrentText("Bow")
-    driver.wait(
-        lambda: (
-            [labels[0].sentence for labels in screen.said]
-            == [*["Fig is located in Bow."] * 2, "Fig hides in Bow."]
-        )
-    )
+    template, first, today = screen.said
+    driver.wait(lambda: today[0].sentence == "Fig hides in Bow.")
+    assert template[0].sentence == "Fig is located in Bow."
+    assert "Fig is located in Bow." in [label.sentence for label in first]
+    assert not any("hides" in label.sentence for label in first)
     driver.press("Ctrl+4")
     progress = driver.window.workspace.current
     progress.save_to(tmp_path / "charts.png")

@@ -22,7 +22,7 @@ def test_from_the_starter_sheet_to_a_taught_generator(cli, write, tmp_path):
     status, _, messages = cli("teach", project, phrasings)
     assert status == 0 and "p.csv, row 3: The sentence reads as dogs=yes" in messages
     assert cli("generate", project, "inform(name=Fig;dogs=yes)")[1] == "Pets are welcome at Fig.\n"
-    assert "2 were there already" in cli("teach", project, phrasings)[2]
+    assert "There already: 2" in cli("teach", project, phrasings)[2]
 
 
 def test_a_sheet_with_an_unreadable_row_teaches_nothing(cli, demo, write):
