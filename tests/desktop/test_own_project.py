@@ -86,18 +86,15 @@ def test_try_compares_the_models_and_progress_restores_one(driver, demo, tmp_pat
     assert template[0].sentence == "Fig is located in Bow."
     assert "Fig is located in Bow." in [label.sentence for label in first]
     assert not any("hides" in label.sentence for label in first)
+    untaught = first[0].sentence
     driver.press("Ctrl+4")
     progress = driver.window.workspace.current
     progress.save_to(tmp_path / "charts.png")
     assert (tmp_path / "charts.png").stat().st_size > 10_000
     progress.versions.selectRow(1)
     progress.restore()
-    driver.wait(
-        lambda: (
-            driver.session.lesson.generator.generate("inform(name=Fig;area=Bow)")
-            == ["Fig is located in Bow."]
-        )
-    )
+    lesson = driver.session.lesson
+    driver.wait(lambda: lesson.generator.reply("inform(name=Fig;area=Bow)") == untaught)
 
 
 def test_a_simulated_designer_can_be_watched(driver, demo):
