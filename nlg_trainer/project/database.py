@@ -1,12 +1,28 @@
-"""Opening a project file: its format version, its migrations, and its errors in plain words."""
+"""Opening a project file: its format version, its migrations, and its errors in plain words.
 
+Two rules keep a committed answer safe, even though POSIX drops all of a process's SQLite locks
+when anything in it, such as a file chooser, opens and closes the file:
+
+- The journal is a rollback journal, never a write-ahead log. A commit puts its data in the one
+  file, so a copy is whole, and no shared memory is needed, which network folders lack.
+- A reader's connection can't write. So it can't mistake a live journal for a dead writer's and
+  undo it. That is left to whoever holds the writer's lock, which is on another file.
+"""
+
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import TypeVar
+from urllib.parse import quote
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.project.lock import InUseError, sole_writer
 
+T = TypeVar("T")
+PATIENCE_S = 10
 APPLICATION_ID = 0x4E4C4754  # "NLGT"
 
 # Script n takes a file from format version n to n + 1. A released script never changes.
@@ -45,6 +61,9 @@ _ADVICE = {
         "The disk that holds {} is full. Free some space and try again; nothing saved is lost."
     ),
     sqlite3.SQLITE_READONLY: "{} is read-only. Copy it to a folder that you can write to.",
+    sqlite3.SQLITE_READONLY_DBMOVED: (
+        "{} was moved or replaced while it was open, perhaps by a sync. Open it again."
+    ),
     sqlite3.SQLITE_CANTOPEN: (
         "Can't open {}. Check that it is a file, in a folder that you can write to."
     ),
@@ -60,21 +79,28 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        code = getattr(error, "sqlite_errorcode", 0)
+        advice = _ADVICE.get(code) or _ADVICE.get(code & 0xFF)
         if advice is None:
             raise
         raise UserError(advice.format(path)) from error
 
 
+def uri(path: PurePath, mode: str) -> str:
+    """SQLite refuses the host that `as_uri` gives a UNC path, and wants it as part of the path."""
+    spelt = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file:///{spelt.removeprefix('/')}?mode={mode}"
+
+
+def open_file(path: Path, mode: str) -> sqlite3.Connection:
+    address = uri(path.resolve(), mode)
+    return sqlite3.connect(address, uri=True, isolation_level=None, timeout=PATIENCE_S)
+
+
 def connect(path: Path, *, writable: bool, create: bool = False) -> sqlite3.Connection:
-    if not create and not path.is_file():
-        raise UserError(f"There is no project at {path}. Check the name, or make one with `new`.")
+    """Only the process that holds the writer's lock may ask for a writable connection."""
     with explained(path):
-        # A reader too asks for "rw", as only that can roll back the journal of a killed writer.
-        # SQLite opens a write-protected file all the same.
-        mode = "rwc" if create else "rw"
-        uri = f"{path.resolve().as_uri()}?mode={mode}"
-        connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=10)
+        connection = open_file(path, "rwc" if create else "rw" if writable else "ro")
         try:
             _prepare(connection, path, writable=writable, create=create)
         except BaseException:
@@ -83,18 +109,39 @@ def connect(path: Path, *, writable: bool, create: bool = False) -> sqlite3.Conn
     return connection
 
 
+def retrying(path: Path, read: Callable[[], T]) -> T:
+    """Read, though a journal is in the way: wait for its writer, or undo it if that has died."""
+    deadline = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            return read()
+        except sqlite3.OperationalError as error:
+            is_journal = error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK
+            if not is_journal or time.monotonic() > deadline:
+                raise
+        with (
+            suppress(InUseError),
+            sole_writer(path, 0.02),
+            closing(open_file(path, "rw")) as undoer,
+        ):
+            undoer.execute("PRAGMA user_version")
+
+
 def _prepare(connection: sqlite3.Connection, path: Path, *, writable: bool, create: bool) -> None:
     connection.execute("PRAGMA trusted_schema = OFF")  # The file may be someone else's.
     if create:
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    sql = "SELECT * FROM pragma_application_id, pragma_user_version"
+    application, version = retrying(path, lambda: connection.execute(sql).fetchone())
     if application != APPLICATION_ID:
         raise UserError(_ADVICE[sqlite3.SQLITE_NOTADB].format(path))
     if version > FORMAT_VERSION:
         raise UserError(
             f"{path} was saved by a newer release (format {version}). Update NLG Trainer."
         )
+    if writable:
+        connection.execute("PRAGMA journal_mode = DELETE")  # Release 0.1.0 may have left a log.
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA cache_spill = OFF")  # The file changes only while committing.
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
-    connection.execute("PRAGMA synchronous = FULL" if writable else "PRAGMA query_only = ON")

@@ -14,7 +14,8 @@ from nlg_trainer.formats.source import HeldOut
 from nlg_trainer.language.acts import Act, parse_act
 from nlg_trainer.language.patterns import placeholder
 from nlg_trainer.language.phrasebook import Origin, Sentence
-from nlg_trainer.project import database, safety
+from nlg_trainer.project import database
+from nlg_trainer.project.lock import sole_writer
 from nlg_trainer.project.records import Settings, Turn
 from nlg_trainer.project.versions import Versions
 
@@ -27,6 +28,8 @@ class Project:
     def __init__(self, path: Path, *, writable: bool = False, create: bool = False) -> None:
         self.path = path
         self._closing = ExitStack()
+        if not create:
+            _require_file(path)
         self._connection = database.connect(path, writable=writable or create, create=create)
         self._closing.callback(self._connection.close)
         self.versions = Versions(self)
@@ -34,16 +37,16 @@ class Project:
     @classmethod
     def for_changes(cls, path: Path) -> Self:
         """Open a project that no other window or command may change meanwhile."""
-        project = cls(path, writable=True)
-        try:
+        _require_file(path)
+        with ExitStack() as opened:
+            opened.enter_context(sole_writer(path))
+            project = cls(path, writable=True)
+            opened.callback(project._connection.close)
             if project.get("is_model", bool, False):
                 raise UserError(
                     f"{path} is an exported model, which can't be taught. Open its project."
                 )
-            project._closing.enter_context(safety.sole_writer(project._connection, path))
-        except BaseException:
-            project.close()
-            raise
+            project._closing = opened.pop_all()
         return project
 
     def reopen(self) -> "Project":
@@ -60,7 +63,9 @@ class Project:
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with database.explained(self.path):
-            return self._connection.execute(sql, parameters).fetchall()
+            return database.retrying(
+                self.path, lambda: self._connection.execute(sql, parameters).fetchall()
+            )
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -227,3 +232,8 @@ class Project:
 
     def keep_turns(self, count: int) -> None:
         self.query("DELETE FROM turns WHERE id > ?", count)
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        raise UserError(f"There is no project at {path}. Check the name, or make one with `new`.")

@@ -14,8 +14,8 @@ from nlg_trainer.generator.storage import DamagedModelError
 from nlg_trainer.jobs import finish
 from nlg_trainer.language import english
 from nlg_trainer.language.acts import Signature
+from nlg_trainer.project.backups import back_up
 from nlg_trainer.project.project import Project
-from nlg_trainer.project.safety import back_up
 from nlg_trainer.teaching.evaluation import CHART_SIGNATURES, Evaluator
 from nlg_trainer.teaching.publishing import Published, publish_templates
 

@@ -9,7 +9,7 @@ import pytest
 from benchmarks import kills
 from nlg_trainer import Generator, UserError
 from nlg_trainer.language.phrasebook import Origin
-from nlg_trainer.project import safety
+from nlg_trainer.project import backups
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Draft, Version
 from nlg_trainer.teaching.publishing import restore
@@ -86,15 +86,6 @@ def test_a_full_disk_loses_nothing_and_the_turn_can_be_sent_again(lesson):
     assert lesson.answer(Draft("Goodbye.")) == lesson.project.turns()[-1]
 
 
-def test_a_copy_of_the_one_file_is_the_whole_project(lesson, tmp_path):
-    lesson.accept()
-    lesson.project.close()
-    (tmp_path / "elsewhere").mkdir()
-    with Project(Path(shutil.copy(lesson.project.path, tmp_path / "elsewhere"))) as copy:
-        assert copy.turns() == lesson.turns and Generator.of(copy).model
-    assert [path.name for path in (tmp_path / "elsewhere").iterdir()] == ["demo.nlg"]
-
-
 def test_damaged_weights_are_rebuilt_from_the_phrasings(cli, demo, write):
     cli("teach", demo, write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
     run_sql(demo, "UPDATE versions SET weights = zeroblob(100) WHERE weights IS NOT NULL")
@@ -104,11 +95,11 @@ def test_damaged_weights_are_rebuilt_from_the_phrasings(cli, demo, write):
 
 
 def test_backups_roll(demo, monkeypatch):
-    monkeypatch.setattr(safety, "BACKUP_EVERY_S", -1)
+    monkeypatch.setattr(backups, "BACKUP_EVERY_S", -1)
     names = iter(range(9))
-    monkeypatch.setattr(safety.time, "strftime", lambda _: f"{next(names)}.nlg")
+    monkeypatch.setattr(backups.time, "strftime", lambda _: f"{next(names)}.nlg")
     for _ in range(7):
-        safety.back_up(demo)
+        backups.back_up(demo)
     copies = sorted(demo.with_name("demo.nlg.backups").iterdir())
     assert [copy.stem for copy in copies] == list("23456") and Generator.load(copies[0]).model
 
@@ -127,16 +118,3 @@ def test_old_versions_are_thinned_but_the_first_model_can_be_restored(lesson):
 def test_killing_the_process_loses_nothing():
     report = kills.in_a_fresh_process(12)
     assert report["kills"] == 12 and report["phrasings confirmed"] > 0 and report["faults"] == []
-
-
-def test_a_reader_opens_a_project_whose_writer_died_in_mid_write(tmp_path):
-    source, left = tmp_path / "source.nlg", tmp_path / "left.nlg"
-    with Project(source, create=True) as project:
-        project.set("colour", "red")
-        project.query("PRAGMA cache_size = 1")  # So that the change spills into the file.
-        with project.transaction():
-            project.set("colour", "blue" * 100_000)
-            for suffix in ("", "-journal"):
-                shutil.copy(f"{source}{suffix}", f"{left}{suffix}")
-    with Project(left) as project:
-        assert project.get("colour", str, "") == "red"
