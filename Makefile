@@ -19,7 +19,7 @@ test: .venv/.dev
 	$(BIN)/pytest
 
 gpu: .venv/.dev
-	$(BIN)/pytest tests/generator/test_cuda.py
+	$(BIN)/pytest tests/writers/test_cuda.py
 	$(BIN)/python -m benchmarks.devices
 
 app: .venv/.bundle

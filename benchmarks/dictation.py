@@ -22,12 +22,11 @@ from rapidfuzz import process
 from whisper.normalizers import EnglishTextNormalizer
 
 from benchmarks.synthetic_speech import in_a_room, no_speech, speak
-from nlg_trainer.formats.rnnlg import read_rows
-from nlg_trainer.language.acts import Act, parse_act
-from nlg_trainer.language.clauses import MeaningError
-from nlg_trainer.language.meaning import pattern_of
-from nlg_trainer.language.patterns import find_values
-from nlg_trainer.language.surface import realise
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.values import find_values, wording_of
+from nlg_trainer.acts.wordings import fill
+from nlg_trainer.checks.literal import slot_problem
+from nlg_trainer.formats.rnnlg import ordinary, read_rows
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.audio import RATE, Samples
 from nlg_trainer.speech.transcriber import Transcriber
@@ -76,10 +75,8 @@ def clips(
 
 
 def _as_read_aloud(text: str, act: Act) -> str | None:
-    try:
-        said = realise(pattern_of(text, act), act)
-    except MeaningError:
-        return None
+    wording, _ = wording_of(ordinary(text, act), act)
+    said = None if slot_problem(wording, act) else fill(wording, act.values)
     # "noe 7s nest" is the corpus's mangling of an apostrophe, which nobody would say.
     return said if said and says(said, act) and " 7s" not in said else None
 
@@ -98,7 +95,7 @@ def _with_decoy(clip: Clip, rng: random.Random, *, left_out: bool) -> Clip:
     options = [i for i, slot in enumerate(slots) if slot.value and unsaid(slot.name)]
     if left_out or not options:
         name = rng.choice(
-            [name for name in clip.known if name not in clip.act.signature.slots and unsaid(name)]
+            [name for name in clip.known if name not in {s.name for s in slots} and unsaid(name)]
         )
         slots.append(
             slots[0]._replace(
@@ -120,7 +117,7 @@ def comparable(text: str) -> str:
 
 
 def says(text: str, act: Act) -> list[str]:
-    return [act.values(held.slot)[held.number - 1] for _, _, held in find_values(text, act)]
+    return [act.values[key] for key in {span.held.key for span in find_values(text, act)}]
 
 
 def systems(peers: bool) -> dict[str, Callable[[Clip], str]]:

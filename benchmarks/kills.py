@@ -21,30 +21,31 @@ from nlg_trainer import Generator
 from nlg_trainer.exchange import exporting, importing
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.formats.sheets import read_sheet
-from nlg_trainer.generator import fitting
-from nlg_trainer.generator.devices import use_threads
-from nlg_trainer.generator.recipes import Recipe
-from nlg_trainer.jobs import finish
 from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Draft
-from nlg_trainer.teaching import updates
-from nlg_trainer.teaching.lesson import Lesson
+from nlg_trainer.project.records import Version
+from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.session import Session
+from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer_assets import DEMO
 
-TASKS = ("turns", "fine-tunes", "imports", "exports")
+TASKS = ("turns", "versions", "imports", "exports")
 SHEET_ROWS = 20
+ADAPTER_BYTES = 3_000_000
 
 
 def work(task: str, path: Path, name: str, confirmations: int) -> None:
-    """Never returns. Writes each phrasing to a pipe once the lesson has confirmed it."""
+    """Never returns. Writes each phrasing to a pipe once the session has confirmed it."""
     project = Project.for_changes(path)
-    lesson = Lesson(project, Generator.of(project), project.versions.current().id)
+    session = Session(project, InlineWorker(Models()))
+    session.write("")  # The last victim may have left a draft.
     for n in count():
-        lesson.pick_up("goodbye()")
-        lesson.answer(Draft(text := f"Bye {name}x{n}."))
+        session.pick_up("goodbye()")
+        session.write(text := f"Bye {name}x{n}.")
+        session.send()
+        path.read_bytes()  # As a file chooser does. POSIX drops SQLite's locks.
         os.write(confirmations, f"{text}\n".encode())
-        if task == "fine-tunes":
-            finish(updates.update(project, lesson.generator))
+        if task == "versions":
+            project.versions.add(Version(trained=True), os.urandom(ADAPTER_BYTES))
         elif task == "imports":
             sheet = path.with_name("sheet.csv")
             sheet.write_text(
@@ -55,11 +56,10 @@ def work(task: str, path: Path, name: str, confirmations: int) -> None:
                 path.with_name("made.nlg"), importing.preview(read_sources([sheet])), overwrite=True
             )
         elif task == "exports":
-            lines = [exporting.Line("goodbye()", "Bye.", "taught")] * 500
+            lines = exporting.lines(project)[:1] * 500
             for kind in (exporting.Format.CSV, exporting.Format.XLSX):
                 exporting.export(
                     project,
-                    lesson.generator,
                     path.with_name(f"out.{kind}"),
                     kind,
                     lines,
@@ -79,7 +79,7 @@ def faults(path: Path, confirmed: list[str]) -> list[str]:
             len(project.turns()) != sum(text.startswith("Bye ") for text in texts)
         )
         found += ["corrupt"] * (project.query("PRAGMA integrity_check") != [("ok",)])
-        Generator.of(project).generate("goodbye()")
+        Generator.load(path).generate("goodbye()")
     found += [
         f"half of {out.name}"
         for out in path.parent.glob("out.*")
@@ -91,14 +91,10 @@ def faults(path: Path, confirmed: list[str]) -> list[str]:
 
 
 def main(kills: int) -> None:
-    use_threads(1)  # Forking is safe only with no thread pool.
-    fitting.MIN_STEPS = fitting.FINE_TUNE_STEPS = 3  # So that kills fall on saving too.
     rng, confirmed, found, total, tasks = random.Random(0), list[str](), [], 0, Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         fresh, path = Path(folder) / "fresh.nlg", Path(folder) / "victim.nlg"
         importing.create(fresh, importing.preview(read_sources([DEMO])))
-        with Project.for_changes(fresh) as project:
-            finish(updates.train(project, Recipe(learning_rate=0.001)))
         for kill in range(kills):
             if kill % 8 == 0:  # Otherwise each victim takes over what the last one left.
                 shutil.copy(fresh, path)

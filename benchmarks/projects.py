@@ -3,11 +3,12 @@
 import random
 from pathlib import Path
 
+from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.formats.tables import write_table
-from nlg_trainer.language.acts import Act, parse_act
 from nlg_trainer.project.project import Project
+from nlg_trainer.teaching.lesson import Lesson
+from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer_assets import DEMO
 
 _SYLLABLES = "ba ce di fo gu ha ki lo mu ne po ra si tu ve wy".split()
@@ -31,11 +32,12 @@ def invented(count: int, seed: int) -> list[tuple[str, str]]:
 
 
 def make_project(folder: Path, *, acts: int, phrasings: int) -> Path:
-    """Each phrasing has its turn in the log. The generator is still only templates."""
+    """Each phrasing has its turn in the log. All count as judged, and no writer is trained yet."""
     path = folder / "project.nlg"
     importing.create(path, importing.preview(read_sources([DEMO])))
-    write_table(folder / "phrasings.csv", ("act", "text"), invented(phrasings, 1))
     with Project.for_changes(path) as project:
         project.add_acts(parse_act(act) for act, _ in invented(acts, 2))
-        importing.teach_sheet(project, folder / "phrasings.csv")
+        lesson = Lesson(project, Phrasebook.of(project))
+        lesson.teach([(parse_act(act), text) for act, text in invented(phrasings, 1)])
+        project.query("UPDATE sentences SET is_settled = 1")
     return path

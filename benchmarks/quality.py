@@ -1,136 +1,58 @@
-"""BLEU and slot errors on the test splits, by an independent judge.
+"""BLEU and slot errors on the RNNLG test splits, through the commands, by an independent scorer.
 
-    python -m benchmarks.quality CORPORA JUDGE whole|few|few-paper
+    python -m benchmarks.quality CORPORA SCORER
 
-`whole` trains on a whole corpus. `few` teaches N random sentences after the templates, beside a
-baseline that replays them; `few-paper` does so with the paper's recipe. Runs are saved, and resume.
+Each corpus is trained on whole; then restaurant and hotel start from their templates and are
+taught 100 random sentences. Runs are saved, and resume.
 """
 
+import json
+import random
+import subprocess
 import sys
 import tempfile
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache, partial
-from itertools import product
+from functools import partial
 from pathlib import Path
 
-from benchmarks.corpora import (
-    DOMAINS,
-    RESULTS,
-    bootstrapped,
-    command,
-    drawn,
-    generated,
-    judged,
-    taught,
-)
-from nlg_trainer import Generator
-from nlg_trainer.experiments import results
-from nlg_trainer.experiments.corpus import Corpus
-from nlg_trainer.experiments.results import Record, Run
-from nlg_trainer.language.acts import Signature, parse_act
-from nlg_trainer.language.clauses import MeaningError
-from nlg_trainer.language.meaning import pattern_of
-from nlg_trainer.language.surface import realise
-from nlg_trainer.metrics.scoring import Scorer
-from nlg_trainer.metrics.spelling import Spelling
+from benchmarks.commands import RESULTS, command
+from nlg_trainer.formats.rnnlg import read_rows
+from nlg_trainer.formats.tables import write_table
+from nlg_trainer.research import results
+from nlg_trainer.research.results import Record, Run
 
-SEEDS = 3
-read = cache(Corpus.read)
+DRAWS, PHRASINGS = 3, 100
 
 
-def scores(
-    judge: Path, corpus: Path, outputs: Sequence[Sequence[str]], seen: set[Signature], folder: Path
-) -> Record:
-    """The judge's figures; and our scorer's, for variety and for signatures outside `seen`."""
-    data = read(corpus)
-    acts = [parse_act(item.act) for item in data.test]
-    scorer = Scorer(
-        zip(acts, (item.text for item in data.test), strict=True),
-        Spelling(data.spellings),
-        data.keywords,
-    )
-    ours = scorer.score(zip(acts, outputs, strict=True))
-    unseen = [
-        (act, texts) for act, texts in zip(acts, outputs, strict=True) if act.signature not in seen
+def scored(scorer: Path, corpus: Path, draw: int | None) -> list[Record]:
+    """An act that is refused counts as one wrong word."""
+    with tempfile.TemporaryDirectory() as name:
+        project, acts, sheet, said = (Path(name, f) for f in ("p.nlg", "a.txt", "p.csv", "s.jsonl"))
+        command("new", project, "--from", corpus, *["--templates-only"] * (draw is not None))
+        command("train", project)
+        if draw is not None:
+            rows = random.Random(1000 + draw).sample(read_rows(corpus / "train.json"), PHRASINGS)
+            write_table(sheet, ("act", "text"), (row[1:3] for row in rows))
+            command("teach", project, sheet)
+        acts.write_text("\n".join(row[1] for row in read_rows(corpus / "test.json")), "utf-8")
+        lines = command("generate", project, "--acts", acts, "--top", 5, "--json").splitlines()
+        outputs = [json.loads(line)["utterances"] for line in lines]
+        said.write_text("\n".join(json.dumps({"utterances": own or ["?"]}) for own in outputs))
+        scores = json.loads(subprocess.check_output([sys.executable, "-B", scorer, corpus, said]))
+    labels = {"corpus": corpus.name, "from": "whole" if draw is None else PHRASINGS}
+    return [labels | scores | {"refused": sum(not own for own in outputs)}]
+
+
+def main(corpora: Path, scorer: Path) -> None:
+    cases = [(name, draw) for draw in (None, *range(DRAWS)) for name in ("restaurant", "hotel")]
+    runs = [
+        Run(f"{name}-{draw}", partial(scored, scorer, corpora / name, draw))
+        for name, draw in [("laptop", None), *cases]
     ]
-    extra = {
-        "patterns": ours.patterns,
-        "distinct n-grams %": ours.distinct_ngrams,
-        "evaluate's bleu": ours.bleu,
-    }
-    return (
-        judged(judge, corpus, outputs, folder)
-        | extra
-        | {"unseen acts": len(unseen), "unseen bleu": scorer.score(unseen).bleu}
-    )
-
-
-def whole(judge: Path, corpus: Path, seed: int) -> list[Record]:
-    data, records = read(corpus), []
-    with tempfile.TemporaryDirectory() as name:
-        command("new", project := Path(name) / "p.nlg", "--from", corpus)
-        command("train", project, "--seed", seed)
-        for variety in (0, 0.5) if seed == 0 else (0,):
-            outputs = generated(project, [item.act for item in data.test], "--variety", variety)
-            seen = {parse_act(item.act).signature for item in data.train}
-            records.append(
-                {"domain": corpus.name, "variety": variety}
-                | scores(judge, corpus, outputs, seen, Path(name))
-            )
-    return records
-
-
-def replayed(corpus: Path, phrasings: Sequence[tuple[str, str]]) -> list[list[str]]:
-    """The designer's latest five sentences for the act's signature, or else its template."""
-    templates, patterns = Generator.load(bootstrapped(corpus)), defaultdict(list)
-    for act, text in reversed(phrasings):
-        with suppress(MeaningError):
-            patterns[parse_act(act).signature].append(pattern_of(text, parse_act(act)))
-    outputs = []
-    for act in (parse_act(item.act) for item in read(corpus).test):
-        said = [
-            s for pattern in dict.fromkeys(patterns[act.signature]) if (s := realise(pattern, act))
-        ]
-        outputs.append(said[:5] or [text for text in [templates.template(act)] if text])
-    return outputs
-
-
-def few(judge: Path, corpus: Path, count: int, draw: int, recipe: str) -> list[Record]:
-    phrasings = drawn(corpus, count, draw)
-    seen = {parse_act(act).signature for act, _ in phrasings}
-    with tempfile.TemporaryDirectory() as name:
-        project = taught(corpus, phrasings, Path(name), recipe)
-        systems = {recipe: generated(project, [item.act for item in read(corpus).test])}
-        systems |= {"replay": replayed(corpus, phrasings)} if recipe == "default" else {}
-        labels = {"domain": corpus.name, "N": count}
-        return [
-            labels | {"system": s} | scores(judge, corpus, o, seen, Path(name))
-            for s, o in systems.items()
-        ]
-
-
-def main(corpora: Path, judge: Path, which: str) -> None:
-    if which == "whole":
-        keys = ("domain", "variety")
-        runs = [
-            Run(f"{d}-{seed}", partial(whole, judge, corpora / d, seed))
-            for seed, d in product(range(SEEDS), DOMAINS)
-        ]
-    else:
-        keys, recipe = ("domain", "N", "system"), "default" if which == "few" else "paper"
-        cases = product(range(SEEDS if which == "few" else 1), DOMAINS, (25, 100, 400))
-        runs = [
-            Run(f"{d}-{n}-{draw}", partial(few, judge, corpora / d, n, draw, recipe))
-            for draw, d, n in cases
-        ]
-    rows = results.averaged(
-        results.collect(runs, RESULTS / which, lambda name: print(name, file=sys.stderr)), keys
-    )
+    records = results.collect(runs, RESULTS / "quality", lambda name: print(name, file=sys.stderr))
+    rows = results.averaged(records, ("corpus", "from"))
     for row in [rows[0].keys(), *(row.values() for row in rows)]:
         print(*row, sep=" | ")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.corpora import command
+from benchmarks.commands import command
 from tests.files.test_exporting import DOMAIN
 
 INSIDE_RASA = """

@@ -1,6 +1,10 @@
-"""Drives the real window through the demo, and saves each screen in both themes.
+"""Does the main job in the real window, and saves each screen in both themes.
 
-xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.screenshots FOLDER
+    xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.screenshots FOLDER [BOT PHRASINGS]
+
+Every other phrasing is dictated, in synthetic speech through a virtual microphone, and the
+rest are typed. Without a BOT and a sheet of PHRASINGS, it teaches the demo. It prints the
+suggestions, approves three, and exports to FOLDER.
 """
 
 import os
@@ -8,119 +12,124 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from benchmarks.synthetic_speech import speak
+from benchmarks.window import pause, wait_for
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.exchange.importing import preview
+from nlg_trainer.exchange.phrasings import read_phrasings
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.formats.sheets import read_sheet
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer.language.meaning import pattern_of
-from nlg_trainer.language.surface import realise
 from nlg_trainer.preferences import Theme, home
-from nlg_trainer.project.records import Draft, Request
-from nlg_trainer.teaching.trainer import Activity
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.desktop import app, theme
-from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.dictation import State
 from nlg_trainer_ui.desktop.shortcuts import Command
-
-TURNS = 48
-
-
-def wait_for(condition: Callable[[], object]) -> None:
-    while not condition():
-        QTest.qWait(5)
-        time.sleep(0.005)  # qWait keeps the GIL from the other threads.
+from nlg_trainer_ui.desktop.window import Window
+from tests.virtual_microphone import VirtualMicrophone, plugged_in
 
 
-def settle(session: Session) -> None:
-    session.learn_now()
-    wait_for(lambda: session.is_current and session.status.activity is Activity.IDLE)
+def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | None) -> None:
+    """A transcript that is not what was said is corrected by hand."""
+    screen = window.workspace.teach
+    screen.pick_up(act)
+    if microphone:
+        speech = speak(text)
+        QTest.keyClick(screen.field, Qt.Key.Key_Space)
+        wait_for(lambda: window.dictation.state is State.LISTENING)
+        player = microphone.say(speech)
+        wait_for(lambda: player.poll() is not None)
+        QTest.keyClick(screen.field, Qt.Key.Key_Space)
+        wait_for(lambda: window.dictation.state is State.IDLE)
+        print("heard:", screen.field.text)
+    if screen.field.text != text:
+        screen.field.fill(text, undoable=True)
+    QTest.keyClick(screen.field, Qt.Key.Key_Return)
 
 
-def teach(session: Session) -> None:
-    """Answer with the half of the demo's references that the charts are not scored on."""
-    rows = read_sheet(DEMO / "references.csv").rows[::2]
-    patterns = {row.parsed().signature: pattern_of(row.text, row.parsed()) for row in rows}
-    lesson = session.lesson
-    for turn in range(TURNS):
-        prompt = lesson.ask()
-        act = parse_act(prompt.act)
-        if act.signature in patterns and (said := realise(patterns[act.signature], act)):
-            spoken = prompt.request is Request.DICTATE
-            draft = Draft(said, said if spoken else None, int(spoken))
-            session.take_turn(partial(lesson.answer, draft, 6.0 if spoken else 14.0))
-        else:
-            session.take_turn(lesson.pass_over)
-        if turn % 6 == 5:
-            settle(session)
-
-
-def main(folder: Path) -> None:
-    window = app.make_window()
+def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicrophone) -> None:
+    window, started = app.make_window(), time.monotonic()
 
     def shoot(name: str, widget: QWidget = window) -> None:
         for shade in (Theme.DARK, Theme.LIGHT):
             theme.apply(shade)
-            until = time.monotonic() + 0.6
-            wait_for(lambda until=until: time.monotonic() > until)
+            pause(0.5)
             widget.grab().save(str(folder / f"{name}-{shade}.png"))
 
-    def shoot_dialog(name: str, is_ready: Callable[[QDialog], object] = bool) -> None:
+    def shoot_dialog(name: str, is_ready: Callable[[QDialog], object] = bool) -> QDialog:
         wait_for(QApplication.activeModalWidget)
         dialog = QApplication.activeModalWidget()
         wait_for(lambda: is_ready(dialog))
         shoot(name, dialog)
-        dialog.close()
+        return dialog
+
+    def settle() -> None:
+        wait_for(lambda: not (session.upkeep.activity or window.dictation.loading))
 
     shoot("start")
-    window.preview(DEMO / "templates.csv").use_values(DEMO / "values.csv")
-    shoot_dialog("preview", lambda dialog: "values.csv" in dialog.summary.text())
-    source = read_sources([DEMO])
-    source.held_out = source.held_out[1::2]
-    window.open_project(home() / "Campsite demo.nlg", lambda: preview(source))
+    window.preview(bot)
+    shoot_dialog("preview", lambda dialog: dialog.found).close()
+    source = read_sources([bot])
+    source.held_out = source.held_out[1::2]  # The others are taught.
+    window.open_project(home() / f"{bot.stem}.nlg", lambda: preview(source))
     wait_for(lambda: window.workspace)
+    window.allow_downloads(True)
     session, screen = window.workspace.session, window.workspace.teach
-    settle(session)
-    teach(session)
-    screen.pick_up("inform(name='Otter Bend';dogs=yes)")
-    screen.field.fill("No dogs at Otter Bend, I'm afraid.")
-    screen.field.entered.emit()
-    shoot("flagged")
-    window.run(Command.UNDO)
-    screen.field.fill("")
-    screen.save_draft()
-    settle(session)
-    session.lesson.show(
-        session.lesson.draw(parse_act("inform(name='Heron Hollow';area=Brackenwold;dogs=no)"))
-    )
-    session.prompt_changed.emit()
-    screen.field.fill("Heron Hollow's over in Br")
-    screen.field.insertPlainText("a")
+    book = session.book
+    rows = read_phrasings(sheet or DEMO / "references.csv", session.project, book)
+    pause(1)
+    settle()
+    for number, (row, act) in enumerate(rows if sheet else rows[::20]):
+        shown = parse_act(session.project.acts_with(act.signature)[0]) if sheet else act
+        text = book.fill(Sentence.of(act, row.text).wording, shown.values)
+        answer(window, str(shown), text, None if number % 2 else microphone)
+    session.learn_now()
+    settle()
+    print(f"{time.monotonic() - started:.0f} s")
+    for sentence in book.sentences.values():
+        if sentence.reason:
+            print(f"{sentence.status}, {sentence.reach}: {sentence.text} {sentence.reason}")
+    for act in session.upkeep.later:
+        print(book.meaning(act), *book.suggested(act.signature), sep="\n    ")
+    screen.pick_up(str([act for act in session.upkeep.later if book.suggested(act.signature)][8]))
     shoot("teach")
-    for command in (Command.OTHERS, Command.SETTINGS, Command.SHORTCUTS):
+    window.run(Command.OTHERS)
+    shoot_dialog("others", lambda _: not session.upkeep.activity).close()
+    for command in (Command.SETTINGS, Command.SHORTCUTS):
         window.run(command)
-        shoot_dialog(command.name.lower())
-    window.run(Command.EXPORT)
-    shoot_dialog("export", lambda dialog: dialog.go.isEnabled())
-    for command in (Command.SHOW_REVIEW, Command.SHOW_TRY, Command.SHOW_PROGRESS):
+        shoot_dialog(command.name.lower()).close()
+    for command in (Command.SHOW_TRY, Command.SHOW_PROGRESS, Command.SHOW_REVIEW):
         window.run(command)
+        if command is Command.SHOW_REVIEW:
+            window.workspace.current.view.setCurrentIndex(1)
+            window.workspace.current.table.selectRow(0)
         shoot(command.label.lower())
-    simulation = SimulationDialog(session, window)
-    simulation.turns.setValue(19)
-    simulation.open()
-    simulation.run()
-    shoot_dialog("simulation", lambda dialog: dialog.run_button.isEnabled())
+    for _ in range(3):
+        print("approved:", window.workspace.current.text.text)
+        window.run(Command.ACCEPT)
+    window.run(Command.EXPORT)
+    exported = folder / f"export{bot.suffix or '.csv'}"
+    exported.unlink(missing_ok=True)
+    shoot_dialog("export", lambda dialog: dialog.go.isEnabled()).export_to(exported)
+    wait_for(exported.exists)
+    window.run(Command.SHOW_TEACH)
+    if not sheet:
+        answer(
+            window, "inform(name='Otter Bend';dogs=yes)", "No dogs at Otter Bend, I'm afraid.", None
+        )
+        wait_for(lambda: session.objection)
+        shoot("flagged")
     window.close()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["NLG_TRAINER_HOME"] = scratch
-        Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
-        main(Path(sys.argv[1]))
+    folder, *given = map(Path, sys.argv[1:])
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch, plugged_in(Path(scratch)) as device:
+        os.environ |= device.environment | {"NLG_TRAINER_HOME": scratch}
+        main(folder, *(given or (DEMO, None)), device)

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from benchmarks.dictation import RESULTS
 from benchmarks.synthetic_speech import speak
-from nlg_trainer.experiments.corpus import Corpus
-from nlg_trainer.experiments.simulation import Setup, simulate
-from nlg_trainer.language.acts import Act
+from nlg_trainer.acts.act import Act
+from nlg_trainer.research.corpus import Corpus
+from nlg_trainer.research.simulation import Setup, simulate
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.transcriber import Transcriber
+from nlg_trainer.teaching.models import Models
 
 
 def main(corpora: Path) -> None:
@@ -30,7 +31,9 @@ def main(corpora: Path) -> None:
 
     for name, hearing in (("Whisper", hear), ("no errors", None)):
         print(
-            name, list(simulate(corpus, Setup(wer=0, turns=100), hearing=hearing))[-1], flush=True
+            name,
+            list(simulate(corpus, Setup(wer=0, turns=100), Models(), hearing, download=True))[-1],
+            flush=True,
         )
 
 

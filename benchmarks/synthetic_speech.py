@@ -10,7 +10,7 @@ import soxr
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
-from nlg_trainer.language.english import inflector
+from nlg_trainer.acts.english import inflector
 from nlg_trainer.speech.audio import RATE, Samples, read_audio, write_audio
 
 VOICES = {

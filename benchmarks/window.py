@@ -4,7 +4,6 @@ python -m benchmarks.window PROJECT START_TIME TURNS
 """
 
 import json
-import os
 import statistics
 import sys
 import time
@@ -15,7 +14,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 
-from nlg_trainer.teaching.trainer import Activity
+from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer_ui.desktop import app
 
 PAUSE_S = 0.15  # Between answers: far quicker than any designer.
@@ -51,15 +50,11 @@ def main(path: Path, started: float, turns: int) -> None:
         return 1000 * max(gaps)
 
     wait_for(
-        lambda: (
-            session.is_current
-            and session.status.activity is Activity.IDLE
-            and not window.dictation.loading
-        )
+        lambda: session.upkeep.progress.get(Activity.TRAINING) and not window.dictation.loading
     )
     report["window: longest stall while loading, ms"] = longest_stall()
     report["window: Whisper is loaded"] = not window.dictation.problem
-    latencies, memory, first = [], [], session.version.id
+    latencies, memory = [], []
     for turn in range(turns):
         teach.field.fill(
             f"Right, {teach.utterance.sentence[0].lower()}{teach.utterance.sentence[1:]}"
@@ -68,19 +63,18 @@ def main(path: Path, started: float, turns: int) -> None:
         teach.field.entered.emit()
         teach.utterance.repaint()
         latencies.append(1000 * (time.perf_counter() - before))
-        pause(PAUSE_S if turns < 1000 else 0.003)
+        pause(PAUSE_S)
         if turn % (turns // 5) == turns // 5 - 1:
-            memory.append(psutil.Process().memory_info().rss // 10**6)
+            family = (psutil.Process(), psutil.Process(window.worker.process.pid))
+            memory.append([process.memory_info().rss // 10**6 for process in family])
     report["window: Enter to next act, p95 ms"] = statistics.quantiles(latencies, n=20)[-1]
     report["window: longest stall while teaching, ms"] = longest_stall()
     report |= {
-        "window: fine-tunes meanwhile": session.version.id - first,
-        "window: memory at each fifth, MB": memory,
+        "window and worker: memory at each fifth, MB": memory,
     }
     before = time.perf_counter()
     window.close()
     print(json.dumps(report | {"window: closing, s": time.perf_counter() - before}), flush=True)
-    os._exit(0)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from nlg_trainer import hub
 from nlg_trainer.errors import UserError
 from nlg_trainer.preferences import Preferences
 
@@ -35,6 +37,7 @@ def examine() -> Iterator[Finding]:
         ("Window", check_display),
         ("Microphone", _microphone),
         ("Whisper", _whisper),
+        ("Writer and judge", _language_models),
         ("GPU", _gpu),
     ):
         try:
@@ -86,19 +89,32 @@ def _whisper() -> str:
     from nlg_trainer.speech import weights
 
     name = Preferences.load().whisper
-    if path := weights.find(name):
-        weights.load(path)
-        return f"The model “{name}” is on this machine, and loads."
-    raise UserError(
-        f"The model “{name}” is not on this machine. "
-        "Open the window once while online, or choose a local file in Settings."
-    )
+    try:
+        path = weights.locate(name, download=False)
+    except UserError as error:
+        raise UserError(
+            f"The model “{name}” is not on this machine. "
+            "Open the window once while online, or choose a local file in Settings."
+        ) from error
+    weights.load(path)
+    return f"The model “{name}” is on this machine, and loads."
+
+
+def _language_models() -> str:
+    writers = [name for name, model in hub.WRITERS.items() if model.find()]
+    writers += [name for name in [Preferences.load().writer] if Path(name, "config.json").is_file()]
+    if not (writers and hub.JUDGE.find()):
+        raise UserError(
+            "They are not on this machine. Run `train` on a project while online, "
+            "or let the window download them."
+        )
+    return f"The judge is on this machine, and these writers: {', '.join(writers)}."
 
 
 def _gpu() -> str:
     import torch
 
-    from nlg_trainer.generator.devices import CPU, choose_device
+    from nlg_trainer.devices import CPU, choose_device
 
     device = choose_device()
     if device == CPU:

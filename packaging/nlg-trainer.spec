@@ -3,7 +3,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 HERE = Path(SPECPATH)
 ICON = str(HERE / "icon.png")
@@ -11,9 +11,10 @@ ICON = str(HERE / "icon.png")
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(HERE.parent / folder) for folder in (".", "ui", "assets")],
-    datas=collect_data_files("whisper") + collect_data_files("nlg_trainer_assets"),
+    datas=collect_data_files("whisper") + collect_data_files("py3langid") + collect_data_files("nlg_trainer_assets"),
+    hiddenimports=collect_submodules("transformers.models.llama") + collect_submodules("transformers.models.deberta_v2"),
     # triton is a gigabyte that we never call; the rest only come with the development tools.
-    excludes=["triton", "tkinter", "transformers", "onnxruntime", "mypy", "pytest"],
+    excludes=["triton", "tkinter", "onnxruntime", "mypy", "pytest"],
     module_collection_mode={"inflect": "py"},  # Its type checker reads its source.
 )
 executable = EXE(

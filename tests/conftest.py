@@ -1,20 +1,23 @@
+import multiprocessing
 import os
 import shutil
 import tempfile
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
+import huggingface_hub.constants
 import pytest
 from hypothesis import settings
 
-from nlg_trainer import Generator
+from nlg_trainer import hub
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.generator.recipes import Recipe
-from nlg_trainer.jobs import finish
+from nlg_trainer.preferences import Preferences
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching import updates
-from nlg_trainer.teaching.lesson import Lesson
+from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.session import Session
+from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.cli import main
 from tests import virtual_microphone
@@ -28,16 +31,33 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("NLG_TRAINER_HOME", str(tmp_path / "home"))
+    Preferences(writer="small").save()
 
 
 @pytest.fixture(autouse=True)
-def no_leaked_threads():
+def nothing_left_running():
     yield
-    ours = ("trainer", "tasks", "whisper", "opening", "preview", "simulation")
     for thread in threading.enumerate():
-        if thread.name in ours:
+        if thread.name in ("errands", "opening", "preview", "sender"):
             thread.join(60)
             assert not thread.is_alive(), f"the {thread.name} thread was left running"
+    assert not multiprocessing.active_children()
+
+
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """No model is on the machine, and none can be fetched: here, or in a worker process."""
+    for name, value in {"HF_HUB_CACHE": str(tmp_path / "no models"), "HF_HUB_OFFLINE": "1"}.items():
+        monkeypatch.setenv(name, value)
+        monkeypatch.setattr(huggingface_hub.constants, name, value)
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The real judge and the small writer, each loaded once."""
+    for model in (hub.JUDGE, hub.WRITERS["small"]):
+        model.download()
+    return Models()
 
 
 @pytest.fixture(scope="session")
@@ -49,30 +69,50 @@ def corpora():
 
 
 @pytest.fixture(scope="session")
-def demos(tmp_path_factory):
-    """The demo project, as made and once trained. Tests take copies."""
-    folder = tmp_path_factory.mktemp("demos")
-    importing.create(folder / "new.nlg", importing.preview(read_sources([DEMO])))
-    shutil.copy(folder / "new.nlg", folder / "trained.nlg")
-    with Project.for_changes(folder / "trained.nlg") as project:
-        finish(updates.train(project, Recipe()))
-    return folder
+def made_demo(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "demo.nlg"
+    importing.create(path, importing.preview(read_sources([DEMO])))
+    return path
 
 
 @pytest.fixture
-def new_demo(demos, tmp_path):
-    return Path(shutil.copy(demos / "new.nlg", tmp_path / "new.nlg"))
+def demo(made_demo, tmp_path):
+    return Path(shutil.copy(made_demo, tmp_path))
 
 
 @pytest.fixture
-def demo(demos, tmp_path):
-    return Path(shutil.copy(demos / "trained.nlg", tmp_path / "demo.nlg"))
+def open_session():
+    with ExitStack() as opened:
+
+        def open_session(path, models=None):
+            project = opened.enter_context(Project.for_changes(path))
+            return Session(project, InlineWorker(models or Models()))
+
+        yield open_session
 
 
 @pytest.fixture
-def lesson(demo):
-    with Project.for_changes(demo) as project:
-        yield Lesson(project, Generator.of(project), project.versions.current().id)
+def session(open_session, demo):
+    return open_session(demo)
+
+
+@pytest.fixture
+def lesson(session):
+    return session.lesson
+
+
+@pytest.fixture
+def made(tmp_path):
+    """Makes a project of a file, or of the rows of a sheet."""
+
+    def made(source, name="p.nlg"):
+        if isinstance(source, str):
+            (tmp_path / "made.csv").write_text(f"act,text\n{source}", encoding="utf-8")
+            source = tmp_path / "made.csv"
+        importing.create(tmp_path / name, importing.preview(read_sources([source])))
+        return tmp_path / name
+
+    return made
 
 
 @pytest.fixture

@@ -4,3 +4,4 @@ from pathlib import Path
 
 DEMO = Path(__file__).parent / "demo"
 ICON = Path(__file__).parent / "icon.svg"
+ADAPTERS = DEMO.with_name("adapters")

@@ -1,22 +1,25 @@
-"""Hands a project's sentences, or its model, to a bot."""
+"""Hands a project's wordings to a bot: those that ship, unless suggestions are asked for."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.wordings import placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import rnnlg
+from nlg_trainer.formats.sheets import GENERATED
 from nlg_trainer.formats.tables import write_table
-from nlg_trainer.generator.generator import Generator, rejection
-from nlg_trainer.language.acts import Act, parse_act
-from nlg_trainer.language.phrasebook import Origin, Phrasebook
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.evaluation import said
-from nlg_trainer.teaching.publishing import publish
-
-GENERATED = "generated"
+from nlg_trainer.project.records import Suggestions
+from nlg_trainer.teaching.pool import values_in
+from nlg_trainer.wording.generator import Generator
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 
 class Format(StrEnum):
@@ -43,41 +46,37 @@ SUFFIXES = {
 }
 
 
-class Line(NamedTuple):
-    """A sentence to export."""
-
+class SheetRow(NamedTuple):
     act: str
     text: str
     origin: str
+    status: str
+    reach: str
 
 
-def lines(project: Project, generator: Generator, variants: int = 3) -> list[Line]:
-    """The templates and phrasings in use, and some utterances for an act of each signature.
-
-    The generator must be up to date with the project, or it could echo a deleted phrasing.
-    """
-    patterns = {entry.id: entry.pattern for entry in generator.book.entries}
-    found = [
-        Line(s.act, s.text, s.origin)
-        for s in project.sentences()
-        if s.id in patterns
-        and rejection(parse_act(s.act), patterns[s.id]) not in generator.rejected
-    ]
-    acts = [act for act, _ in project.signatures()] if variants else []
-    known = {(str(parse_act(line.act)), line.text) for line in found}
-    for act, texts in said(generator, acts, max(variants, 1), variety=0.3):
+def lines(
+    project: Project, suggestions: int = 0, *, replace_originals: bool = False
+) -> list[Sentence]:
+    """The wordings that ship, and up to so many stored suggestions for each signature."""
+    book = Phrasebook.of(project)
+    found = [sentence for sentence in book.sentences.values() if book.status(sentence).ships]
+    if replace_originals:
+        voiced = {sentence.signature for sentence in found if _can_replace(sentence)}
+        found = [s for s in found if s.origin is not Origin.TEMPLATE or s.signature not in voiced]
+    for act, _ in project.signatures() if suggestions else ():
         found += [
-            Line(str(act), text, GENERATED) for text in texts if (str(act), text) not in known
+            Sentence(str(act), text, Origin.TAUGHT, act.signature, wording, Status.SUGGESTED)
+            for wording in book.suggested(act.signature)[:suggestions]
+            if (text := book.fill(wording, act.values))
         ]
-    return sorted(found, key=lambda line: parse_act(line.act).signature)
+    return sorted(found, key=lambda sentence: sentence.signature)
 
 
 def export(
     project: Project,
-    generator: Generator,
     path: Path,
     kind: Format,
-    chosen: Sequence[Line],
+    chosen: Sequence[Sentence],
     *,
     overwrite: bool = False,
 ) -> None:
@@ -86,34 +85,73 @@ def export(
     with replacing(path, overwrite=overwrite) as scratch:
         match kind:
             case Format.CSV | Format.XLSX:
-                write_table(scratch, Line._fields, chosen, workbook=kind is Format.XLSX)
+                rows = map(_sheet_row, chosen)
+                write_table(scratch, SheetRow._fields, rows, workbook=kind is Format.XLSX)
             case Format.RNNLG:
+                generator = Generator(Phrasebook(chosen, language=project.language))
                 rnnlg.write_rows(scratch, (_rnnlg_row(line, generator) for line in chosen))
             case Format.RASA:
                 from nlg_trainer.exchange.responses import Responses
 
-                text = Responses(project.documents, generator).with_variants(
-                    chosen, project.values()
-                )
-                scratch.write_text(text, encoding="utf-8")
+                responses = Responses(project.documents, Generator(Phrasebook.of(project)))
+                scratch.write_text(responses.with_variants(chosen), encoding="utf-8")
             case Format.MODEL:
-                _write_model(scratch, project, generator)
+                _write_model(scratch, project, chosen)
 
 
-def _rnnlg_row(line: Line, generator: Generator) -> tuple[str, str, str]:
-    act: Act = parse_act(line.act)
-    template = line.text if line.origin == Origin.TEMPLATE else generator.template(act)
+def _can_replace(sentence: Sentence) -> bool:
+    """Whether a sentence is the designer's, and any bot can say it with any values."""
+    inflects = any(held.form for held in placeholders(sentence.wording))
+    return sentence.origin is Origin.TAUGHT and not (sentence.reach or inflects)
+
+
+def _sheet_row(line: Sentence) -> SheetRow:
+    origin = GENERATED if line.status is Status.SUGGESTED else line.origin
+    reach = "; ".join(f"{key}={value}" for key, value in line.reach.items())
+    return SheetRow(line.act, line.text, origin, line.status, reach)
+
+
+def _rnnlg_row(line: Sentence, generator: Generator) -> tuple[str, str, str]:
+    is_template = line.origin is Origin.TEMPLATE
+    template = line.text if is_template else generator.plain(parse_act(line.act))
     return line.act, line.text, template or line.text
 
 
-def _write_model(path: Path, project: Project, generator: Generator) -> None:
-    """A model file is a project file with one version, and none of the log."""
-    book = generator.book
-    unflagged = Phrasebook(book.lexicon, book.entries, {}, book.keywords)
+def _write_model(path: Path, project: Project, chosen: Sequence[Sentence]) -> None:
+    """A model file is a project file with only these sentences: no log, and no weights."""
+    from nlg_trainer.exchange.responses import documents_with_only
+
+    book = Phrasebook.of(project)
+    sentences = sorted((s for s in chosen if s.status.ships), key=lambda sentence: sentence.id)
+    documents = documents_with_only(sentences, project)
+    # Where a template is left out, what replaces it is joined to others in its place.
+    kept = {sentence.signature for sentence in sentences if sentence.origin is Origin.TEMPLATE}
+    heirs = {s.signature: s for s in sentences if _can_replace(s) and s.signature not in kept}
+    sentences += [
+        replace(heir, origin=Origin.TEMPLATE, status=Status.TEMPLATE)
+        for signature, heir in heirs.items()
+        if book.shipping(signature, Origin.TEMPLATE)
+    ]
+    suggested: dict[str, Suggestions] = {}
+    for line in (line for line in chosen if not line.status.ships):
+        stored = suggested.get(line.signature) or Suggestions([], 0.0, 0, 0, 0, 0)
+        suggested[line.signature] = replace(stored, wordings=[*stored.wordings, line.wording])
+    acts = [act for act, _ in project.signatures()]
+    # A rejected wording is not in the file, but one made of joined templates could come back.
+    rejected = [*acts, *(parse_act(signature) for signature, _ in book.rejections)]
+    plains = ((act.signature, book.plain(act)) for act in rejected)
+    joined = {(key, plain.wording) for key, plain in plains if plain and plain.templates[1:]}
     with Project(path, create=True) as target, target.transaction():
-        target.set("is_model", True)
-        target.set("documents", project.documents)
-        target.add_acts(act for act, _ in project.signatures())
-        for key in generator.rejected:
-            target.set_rejected(key, True)
-        publish(target, Generator(unflagged, generator.model))
+        for key, value in {
+            "is_model": True,
+            "documents": documents,
+            "language": book.language,
+        }.items():
+            target.set(key, value)
+        target.add_sentences(sentences)
+        target.add_acts(acts)
+        target.add_values(values_in(acts))
+        target.set_suggestions(suggested)
+        for rejection in joined:
+            if book.is_rejected(*rejection):
+                target.set_rejected(rejection, True)

@@ -6,20 +6,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from nlg_trainer.acts.act import Act, Kind, parse_act
+from nlg_trainer.acts.language import ENGLISH, language_of
+from nlg_trainer.acts.samples import real_values
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.values import doubled_numbers, find_values
+from nlg_trainer.acts.wordings import words
+from nlg_trainer.checks.literal import LiteralChecks, slot_problem
+from nlg_trainer.checks.phrasings import literally_checked, vouched_for
 from nlg_trainer.errors import UserError
-from nlg_trainer.exchange.pool import made_up_acts
+from nlg_trainer.exchange.phrasings import act_for
 from nlg_trainer.files import replacing
-from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.formats.source import Row, Source
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language.acts import Act, Kind, Slot, parse_act
-from nlg_trainer.language.clauses import MeaningError
-from nlg_trainer.language.meaning import check_placeholders, pattern_of
-from nlg_trainer.language.patterns import ordinary, placeholder
-from nlg_trainer.language.phrasebook import Origin, Phrasebook, Sentence
-from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.lesson import Lesson
-from nlg_trainer.teaching.publishing import publish
+from nlg_trainer.project.lock import sole_writer
+from nlg_trainer.project.project import Project, Rejection
+from nlg_trainer.project.records import Version
+from nlg_trainer.teaching.pool import made_up_acts, values_in
+from nlg_trainer.wording.generator import Generator
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 
 class Problem(NamedTuple):
@@ -32,27 +38,34 @@ class Preview:
     """What was understood of a source, before anything is made of it."""
 
     source: Source
-    rows: list[Row]  # Those that can be stored. Row n is sentence n + 1 of `book`.
-    book: Phrasebook
+    sentences: list[Sentence]  # The new ones that can be stored.
+    overruled: list[Sentence]  # The project's flagged ones that the source marks as approved.
+    rejections: list[Rejection]
+    lifted: list[Rejection]  # Rejected in the project, and marked as approved in the source.
+    book: Phrasebook  # With the project's own sentences too.
     acts: list[Act]
     problems: list[Problem]
 
     @property
     def types(self) -> Counter[str]:
-        return Counter(parse_act(row.act).type for row in self.rows)
+        return Counter(parse_act(sentence.act).type for sentence in self.sentences)
 
     @property
     def slots(self) -> dict[str, set[Kind]]:
         kinds = defaultdict(set)
-        for signature in {parse_act(row.act).signature for row in self.rows}:
-            for fact in signature.facts:
+        for act in {sentence.signature: sentence.act for sentence in self.sentences}.values():
+            for fact in parse_act(act).facts:
                 kinds[fact.slot].add(fact.kind)
         return dict(sorted(kinds.items()))
+
+    @property
+    def flagged(self) -> int:
+        return sum(sentence.status is Status.FLAGGED for sentence in self.sentences)
 
     def examples(self, count: int) -> list[tuple[Act, str]]:
         generator = Generator(self.book)
         acts = list({act.signature: act for act in self.acts}.values())
-        said = ((act, generator.template(act)) for act in acts[:: max(1, len(acts) // count)])
+        said = ((act, generator.plain(act)) for act in acts[:: max(1, len(acts) // count)])
         return [(act, text) for act, text in said if text][:count]
 
     def require_sound(self) -> None:
@@ -62,42 +75,165 @@ class Preview:
             raise UserError(blocking[0] + more)
 
 
+class _Read(NamedTuple):
+    row: Row
+    act: Act
+    sentence: Sentence
+
+
 def preview(source: Source, into: Project | None = None) -> Preview:
     """With `into`, only the rows that are new to that project, read beside its own."""
-    rows, problems, is_corpus = [], [], bool(source.acts)
+    own = Phrasebook.of(into) if into else Phrasebook()
+    language = source.language or (
+        own.language if into else language_of(r.text for r in source.rows)
+    )
+    problems = list[Problem]()
+    read = list(_read_rows(source, own, language, problems))
+    rejections, approved = (_marked(read, own, s) for s in (Status.REJECTED, Status.APPROVED))
+    unapproved = (Status.SUGGESTED, Status.PLAIN, Status.REJECTED)
+    notes = [*source.notes, *_passed_over(read)]
+    read = [one for one in read if one.row.status not in unapproved]
+    existing = [*own.sentences.values(), *(into.sentences(deleted=True) if into else ())]
+    read = _new_ones(read, existing, repeats_count=bool(source.acts))
+
+    values = {slot: list(known) for slot, known in own.values.items()}
+    for slot, new in values_in((act for _, act, _ in read), source.entities).items():
+        values[slot] = list(dict.fromkeys([*values.get(slot, ()), *new]))
+    first = 1 + max((sentence.id for sentence in existing), default=0)
+    book = Phrasebook(own.sentences.values(), values, language)
+    checks, sentences = LiteralChecks(book), dict[int, Sentence]()
+    # Templates first, as the other sentences are checked against them.
+    for i in sorted(range(len(read)), key=lambda i: read[i].row.origin is not Origin.TEMPLATE):
+        row, _, sentence = read[i]
+        sentence = row.stored or literally_checked(sentence, checks)
+        book.put(sentences.setdefault(i, replace(sentence, id=first + i)))
+    problems += [
+        Problem(f"{read[i].row.where}: {sentences[i].reason}", False)
+        for i in sorted(sentences)
+        if sentences[i].status is Status.FLAGGED
+    ]
+    problems += [Problem(note, False) for note in notes]
+    flagged = (s for s in own.sentences.values() if s.status is Status.FLAGGED)
+    return Preview(
+        source,
+        [sentences[i] for i in sorted(sentences)],
+        [s for s in flagged if (s.signature, s.wording) in approved],
+        [*source.rejections, *rejections],
+        list(own.rejections & approved),
+        book,
+        [] if any(p.blocks for p in problems) else _acts_to_ask(source, read, book, into),
+        problems,
+    )
+
+
+def _marked(read: Sequence[_Read], own: Phrasebook, status: Status) -> set[Rejection]:
+    """The rows' wordings, and the project's that they stand for: a row may have “an” for “a”."""
+    marked = {(s.signature, s.wording) for row, _, s in read if row.status is status}
+    said = {(signature, words(wording)) for signature, wording in marked}
+    texts = {(s.signature, s.text) for row, _, s in read if row.status is status}
+    stored = {
+        (s.signature, s.wording) for s in own.sentences.values() if (s.signature, s.text) in texts
+    }
+    return marked | stored | {key for key in own.rejections if (key[0], words(key[1])) in said}
+
+
+def _read_rows(
+    source: Source, own: Phrasebook, language: str, problems: list[Problem]
+) -> Iterator[_Read]:
+    parsed = []
     for row in source.rows:
         try:
-            act = row.parsed()
-            if row.origin is Origin.TEMPLATE and not is_corpus:
-                check_placeholders(pattern_of(row.text, act), act.signature)
-            rows.append(row)
+            is_answer = row.response and row.origin is not Origin.TEMPLATE
+            parsed.append(
+                (
+                    row,
+                    act_for(row, own)
+                    if is_answer and own.acts_of_type(row.parsed().type)
+                    else row.parsed(),
+                )
+            )
         except UserError as error:
             problems.append(Problem(str(error), blocks=True))
-        except MeaningError as error:
-            advice = "Mend the sentence or the act, so that the two have the same slots."
-            problems.append(Problem(f"{row.where}: The sentence {error}. {advice}", blocks=True))
-    rows = rows if is_corpus else list(_without_repeated_templates(rows))
-    existing = into.sentences() if into else []
-    if into:
-        rows = new_rows(rows, into.query("SELECT act, text FROM sentences"))
-    sentences = [_sentence(row, number) for number, row in enumerate(rows, 1)]
-    acts = [parse_act(act) for act in source.acts] if not any(p.blocks for p in problems) else []
-    values = _values([*acts, *(parse_act(row.act) for row in rows)], source.entities, into)
-    known = [sentence._replace(id=-sentence.id) for sentence in existing]
-    book = Phrasebook().updated(
-        known + sentences, values, (into.keywords if into else {}) | source.keywords
-    )
-    problems += [
-        Problem(f"{rows[i - 1].where}: {flag}", False) for i, flag in book.flags.items() if i > 0
-    ]
-    problems += [Problem(note, False) for note in source.notes]
-    is_wanted = not is_corpus and (rows or source.entities)
-    acts += (
-        made_up_acts([parse_act(s.act) for s in known + sentences], source.entities, values, book)
-        if is_wanted
+    # A slot that has text in other rows takes `carrier='NO'` as text, if the sentence says “NO”.
+    acts = [*(act for _, act in parsed), *(parse_act(s.act) for s in own.sentences.values())]
+    texts = {fact for act in acts for fact in act.facts if fact.kind is Kind.TEXT}
+    defined = {act.signature for row, act in parsed if row.origin is Origin.TEMPLATE}
+    for row, given in parsed:
+        if row.is_copy and given.signature not in defined and not own.plain(given):
+            row = row._replace(origin=Origin.TEMPLATE)  # Approved copy is all that defines its act.
+            defined.add(given.signature)
+        act = given if source.is_corpus else given.read_as_text(texts)
+        if act is not given and not all(
+            v in row.text for v in {*act.values.values()} - {*given.values.values()}
+        ):
+            act = given
+        sentence = Sentence.of(act, row.text, row.origin, is_english=language == ENGLISH)
+        if row.status is Status.APPROVED and row.origin is not Origin.TEMPLATE:
+            sentence = replace(sentence, status=Status.APPROVED, is_settled=True)
+        elif row.status is Status.FLAGGED:
+            reason = "The sheet marks the sentence as flagged."
+            sentence = replace(sentence, status=Status.FLAGGED, reason=reason, is_settled=True)
+        if row.is_kept_to_values:
+            sentence = replace(sentence, reach=real_values(act), is_settled=True)
+        is_strict = row.origin is Origin.TEMPLATE and not (source.is_corpus or row.stored)
+        if is_strict and (problem := _template_problem(sentence, act)):
+            problems.append(Problem(f"{row.where}: {problem}", blocks=True))
+        else:
+            yield _Read(row, act, row.stored or sentence)
+
+
+def _template_problem(template: Sentence, act: Act) -> str:
+    if problem := slot_problem(template.wording, act):
+        return f"{problem} Mend the sentence or the act, so that the two have the same slots."
+    for key in doubled_numbers(template.text, find_values(template.text, act)):
+        return (
+            f"The sentence has {act.values[key]} twice, so there is no telling which is `{key}`. "
+            f"Write {{{key}}} where it is."
+        )
+    return ""
+
+
+def _passed_over(read: Sequence[_Read]) -> list[str]:
+    rows = [row for row, _, _ in read if row.status is Status.SUGGESTED]
+    advice = "Rows marked as suggested were passed over. Mark one as approved to use it."
+    return (
+        [f"{rows[0].where}{f' and {len(rows) - 1:,} more' * (len(rows) > 1)}: {advice}"]
+        if rows
         else []
     )
-    return Preview(source, rows, book, acts, problems)
+
+
+def _new_ones(
+    read: Sequence[_Read], existing: Iterable[Sentence], *, repeats_count: bool
+) -> list[_Read]:
+    """Those beyond what is there. In a corpus, repeats tell how often a thing is said."""
+    spare, seen, fresh = Counter(_key(sentence) for sentence in existing), set(), []
+    for one in read:
+        key = _key(one.sentence)
+        if repeats_count or key not in seen:
+            spare[key] -= 1
+            fresh += [one] if spare[key] < 0 else []
+        seen.add(key)
+    return fresh
+
+
+def _key(sentence: Sentence) -> tuple[object, ...]:
+    return sentence.signature, sentence.wording, *sorted(parse_act(sentence.act).values.items())
+
+
+def _acts_to_ask(
+    source: Source, read: Sequence[_Read], book: Phrasebook, into: Project | None
+) -> list[Act]:
+    if source.acts:
+        return [parse_act(act) for act in source.acts]
+    if not (read or source.entities):
+        return []
+    # A named response is said as a whole, so its variants are not put together.
+    combinable = [act for row, act, _ in read if row.origin is Origin.TEMPLATE and not row.response]
+    earlier = [act for act, _ in into.signatures()] if into and not into.documents else []
+    combinable += [act for act in earlier if book.shipping(act.signature, Origin.TEMPLATE)]
+    given = [parse_act(sentence.act) for sentence in book.sentences.values()]
+    return made_up_acts(given, source.entities, book.values, combinable)
 
 
 def create(path: Path, found: Preview, *, overwrite: bool = False) -> None:
@@ -111,51 +247,31 @@ def create(path: Path, found: Preview, *, overwrite: bool = False) -> None:
         project.transaction(),
     ):
         merge(project, found)
-        publish(project, Generator(found.book))
+        project.versions.add(Version(revision=project.revision))
 
 
 def merge(project: Project, found: Preview) -> None:
-    """The generator learns of the new rows at its next update."""
+    """The writer learns of the new rows at its next fine-tune."""
     found.require_sound()
     source = found.source
     with project.transaction():
-        project.add_sentences(map(_sentence, found.rows))
+        project.add_sentences(found.sentences)
+        for old in found.overruled:
+            if not slot_problem(old.wording, parse_act(old.act)):
+                project.set_standing(old, replace(vouched_for(old), status=Status.APPROVED))
         project.add_acts(found.acts)
-        project.add_values(
-            Act("", tuple(Slot.of(*p) for p in entity.items())) for entity in source.entities
-        )
+        project.add_values(found.book.values)
         held = Counter(project.held_out("valid") + project.held_out("test"))
         project.add_held_out(row for row in source.held_out if not held[row])
+        project.set("language", found.book.language)
+        project.set("is_corpus", project.is_corpus or source.is_corpus)
         project.set("keywords", project.keywords | source.keywords)
         project.set("spellings", project.spellings | source.spellings)
         project.set("documents", project.documents | source.documents)
-        for key in source.rejections:
-            project.set_rejected(key, True)
-
-
-def add_acts_for(project: Project, sentence: Sentence) -> None:
-    """See that the loop has acts to ask about for a sentence that was added by hand."""
-    act = parse_act(sentence.act)
-    if not project.acts_with(str(act.signature), limit=1):
-        book = Phrasebook().updated([sentence], {}, {})
-        project.add_acts(made_up_acts([act], [], project.values(), book))
-
-
-def teach_sheet(project: Project, path: Path) -> tuple[dict[int, str], int]:
-    """Log a sheet's rows as typed phrasings.
-
-    Returns each new sentence's row, and how many were repeats.
-    """
-    rows = read_sheet(path, Origin.TAUGHT).rows
-    for row in rows:
-        row.parsed()
-    fresh = new_rows(
-        rows, ((s.act, s.text) for s in project.sentences() if s.origin is Origin.TAUGHT)
-    )
-    lesson = Lesson(project, Generator.of(project, with_model=False), project.versions.current().id)
-    turns = lesson.teach([Sentence(row.act, row.text) for row in fresh])
-    places = {turn.sentence or 0: row.where for turn, row in zip(turns, fresh, strict=True)}
-    return places, len(rows) - len(fresh)
+        for rejection in found.rejections:
+            project.set_rejected(rejection, True)
+        for rejection in found.lifted:
+            project.set_rejected(rejection, False)
 
 
 def require_closed(path: Path) -> None:
@@ -164,44 +280,5 @@ def require_closed(path: Path) -> None:
         Project(path).close()
     except UserError:
         return  # Not a project, or a damaged one: replacing it is what was asked for.
-    Project.for_changes(path).close()
-
-
-def new_rows(rows: Sequence[Row], existing: Iterable[tuple[str, str]]) -> list[Row]:
-    """Those beyond what is there. Repeats count: they tell how often a thing is said."""
-    spare, fresh = Counter(_key(act, text) for act, text in existing), []
-    for row in rows:
-        key = _key(row.act, row.text)
-        spare[key] -= 1
-        fresh += [row] if spare[key] < 0 else []
-    return fresh
-
-
-def _key(act: str, text: str) -> tuple[object, ...]:
-    parsed = parse_act(act)
-    return parsed.type, *sorted(parsed.slots), ordinary(text)
-
-
-def _without_repeated_templates(rows: Iterable[Row]) -> Iterator[Row]:
-    seen = set()
-    for row in rows:
-        if row.origin is not Origin.TEMPLATE or (row.act, row.text) not in seen:
-            yield row
-        if row.origin is Origin.TEMPLATE:
-            seen.add((row.act, row.text))
-
-
-def _sentence(row: Row, number: int = 0) -> Sentence:
-    return Sentence(row.act, row.text, row.origin, number, row.vouched)
-
-
-def _values(
-    acts: Iterable[Act], entities: list[dict[str, str]], project: Project | None
-) -> dict[str, list[str]]:
-    slots = [slot for act in acts for slot in act.slots]
-    slots += [Slot.of(*pair) for entity in entities for pair in entity.items()]
-    values = defaultdict(list, project.values() if project else {})
-    for slot in dict.fromkeys(slots):
-        if slot.value and not placeholder(slot.value):
-            values[slot.name].append(slot.value)
-    return dict(values)
+    with sole_writer(path):
+        pass

@@ -1,38 +1,44 @@
 """A project's generator, kept current while the designer goes on teaching."""
 
+import time
 from pathlib import Path
 
+from nlg_trainer.acts import english
 from nlg_trainer.exchange.responses import Responses
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language import english
 from nlg_trainer.project.project import Project
+from nlg_trainer.wording.generator import Generator
+from nlg_trainer.wording.phrasebook import Phrasebook
 
-_PREPARED = 64  # The commonest signatures are ready before a new model answers anyone.
+_COARSEST_CLOCK_S = 2  # FAT's.
 
 
 class LiveProject:
     generator: Generator
     responses: Responses
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, suggestions: bool = False) -> None:
+        self._path, self._suggestions = path, suggestions
+        self._seen: object = None
         self.version = 0
         english.inflector()
         self.refresh()
 
     def refresh(self) -> None:
-        """Take up a new version or new rejections. The file is open only during this call."""
+        """Take up any change. The file is open only during this call."""
+        stat = self._path.stat() if self._path.exists() else None
+        state = stat and (stat.st_mtime_ns, stat.st_size, stat.st_ino)
+        if stat and state == self._seen:
+            return
+        # A file's clock may be too coarse to tell this commit from the next.
+        is_fresh = not stat or abs(time.time() - stat.st_mtime) < _COARSEST_CLOCK_S
         with Project(self._path) as project:
-            version = project.versions.current()
-            if version.id == self.version:
-                self.generator.rejected = project.rejections()
-                return
-            generator, pool = Generator.of(project, version.id), project.signatures()
-            documents = project.documents
-        commonest = sorted(pool, key=lambda pair: -pair[1])[:_PREPARED]
-        generator.warm_up([act.signature for act, _ in commonest])
-        self.generator, self.responses = (
+            generator = Generator(Phrasebook.of(project), suggestions=self._suggestions)
+            acts = [act for act, _ in project.signatures()]
+            responses = Responses(project.documents, generator, acts)
+            self.version = project.versions.current().id
+        responses.drop_what_was_taken_back()
+        self.generator, self.responses, self._seen = (
             generator,
-            Responses(documents, generator, (act for act, _ in pool)),
+            responses,
+            None if is_fresh else state,
         )
-        self.version = version.id

@@ -4,61 +4,63 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from rapidfuzz import fuzz
+
+from nlg_trainer.acts import english
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.sentences import Sentence, Status
+from nlg_trainer.acts.wordings import split
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.rasa import Domain, Variant, conditions, response_name
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language import english
-from nlg_trainer.language.acts import Act, Kind, Signature, Slot, parse_act
-from nlg_trainer.language.clauses import MeaningError
-from nlg_trainer.language.meaning import pattern_of
-from nlg_trainer.language.patterns import Pattern, Placeholder, placeholder
-from nlg_trainer.language.surface import realise
-
-if TYPE_CHECKING:
-    from nlg_trainer.exchange.exporting import Line
-
-NO_INFORMATION = "Sorry, I don't have that information."
+from nlg_trainer.project.project import Project
+from nlg_trainer.wording.generator import Generator
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 
 class Responses:
     def __init__(
         self, documents: Mapping[str, str], generator: Generator, acts: Iterable[Act] = ()
     ) -> None:
-        self._generator = generator
+        self._generator, self._book = generator, generator.book
         self._is_imported = "rasa" in documents
         self._domain = Domain(documents["rasa"]) if self._is_imported else Domain()
         self._imported = self._domain.variants()
-        self._by_name: defaultdict[str, dict[Signature, Variant]] = defaultdict(dict)
-        signatures = {e.signature for e in generator.book.entries} | {act.signature for act in acts}
-        for signature in sorted(signatures | self._imported.keys()):
-            variant = self._variant(signature)
-            self._by_name[variant.response][signature] = variant
+        firsts = [own[0] for own in self._imported.values()]
+        self._spellings = {k: v for own in firsts for k, v in own.spellings.items()}
+        written = {s.signature: s.act for s in self._book.sentences.values()}.values()
+        known = [*map(parse_act, written), *acts, *(own.act for own in firsts)]
+        self._by_name: defaultdict[str, dict[str, Variant]] = defaultdict(dict)
+        for act in sorted(known, key=lambda act: act.signature):
+            variant = self._variant(act)
+            self._by_name[variant.response][act.signature] = variant
 
-    def with_variants(self, lines: Sequence["Line"], values: Mapping[str, Sequence[str]]) -> str:
-        """The domain's YAML, with these sentences added as variants."""
-        patterns: defaultdict[Signature, dict[Pattern, None]] = defaultdict(dict)
+    def with_variants(self, lines: Sequence[Sentence]) -> str:
+        """The domain's YAML with these wordings, and without the project's other ones."""
+        there = {(key, v.text) for key, own in self._imported.items() for v in own}
         for line in lines:
-            act = parse_act(line.act)
-            with suppress(MeaningError):
-                if not (line.origin == "template" and act.signature in self._imported):
-                    patterns[act.signature][pattern_of(line.text, act)] = None
-        for signature, own in patterns.items():
-            variant = self._variant(signature)
-            fitting = {p: fixed for p in own if (fixed := _for_all_values(p, values))}
-            # With no wording that suits every value, an imperfect "a" beats having no response.
-            for pattern in fitting.values() or (
-                [] if signature in self._imported else list(own)[:1]
-            ):
-                self._domain.add(variant.response, _rasa_text(pattern, variant), variant.extras)
-            for slot in () if self._is_imported else variant.act.slots:
-                if slot.kind is Kind.TEXT or slot.name in conditions(signature):
-                    self._domain.declare(_rasa_slot(slot, variant), "any" if slot.value else "bool")
-        for name in self._domain.responses:
-            if name in self._by_name and not self._domain.has_default(name):
-                self._domain.add(name, NO_INFORMATION, {})  # Rasa says this if no condition holds.
+            variant = self._rewritten(act := parse_act(line.act), line.wording, line.status)
+            if (line.signature, line.wording) in there:
+                continue
+            if (text := self._rasa_text(line, variant)) is None:
+                continue
+            kept = [_condition(_rasa_slot(key, variant), v) for key, v in line.reach.items()]
+            extras = {"condition": [*variant.extras.get("condition", ()), *kept]} if kept else {}
+            self._domain.add(variant.response, text, variant.extras | extras)
+            if not self._is_imported:
+                self._declare_slots(act, variant)
+        self.keep_only(lines)
+        for name in () if self._is_imported else self._domain.responses:
+            self._domain.give_default(name)
+        return self.text()
+
+    def text(self) -> str:
         return self._domain.text()
+
+    def drop_what_was_taken_back(self) -> None:
+        book = self._book
+        self.keep_only([s for s in book.sentences.values() if book.status(s).ships])
 
     def answer(self, response: str, slots: Mapping[str, Any], variety: float) -> dict[str, Any]:
         """What Rasa's NLG protocol expects: the text with its slots filled, and any buttons."""
@@ -73,70 +75,66 @@ class Responses:
             variants, key=lambda v: (-len(v.extras.get("condition") or ()), -len(v.act.slots))
         ):
             with suppress(UserError):
-                text = self._generator.reply(_filled(variant, slots), variety)
-                return _interpolated(variant.extras, slots) | {"text": text}
+                said = self._generator.choose(_filled(variant, slots), variety)
+                extras = self._rewritten(variant.act, said.wording, said.status).extras
+                return _interpolated(extras, slots) | {"text": said.text}
         for entry in matching or [e for e in entries if not e.get("condition")]:
             return {"text": ""} | _interpolated(entry, slots)
-        # Rasa also asks for responses that nobody has defined, and takes no text as silence.
-        return {"text": NO_INFORMATION if response in self._by_name else ""}
+        return {"text": ""}  # Rasa also asks for responses that nobody has defined.
 
-    def _variant(self, signature: Signature) -> Variant:
-        if signature in self._imported:
-            return self._imported[signature]
-        slots: list[Slot] = []
-        for facts in signature.entities:
-            for name, kind in sorted(facts, key=lambda fact: fact.slot != signature.head):
-                number = 1 + sum(slot.name == name and bool(slot.value) for slot in slots)
-                slots.append(
-                    Slot(name, kind, str(Placeholder(name, number)) if kind is Kind.TEXT else "")
-                )
-        spellings = {
-            k: v for variant in self._imported.values() for k, v in variant.spellings.items()
+    def keep_only(self, lines: Iterable[Sentence]) -> None:
+        book = self._book
+        known = {(s.signature, s.wording) for s in book.sentences.values()}
+        unwanted = (known | book.deleted | book.rejections) - {
+            (s.signature, s.wording) for s in lines
         }
-        held = [
-            {"type": "slot", "name": spellings.get(s, s), "value": v}
-            for s, v in conditions(signature).items()
-        ]
+        self._domain.drop(lambda variant: (variant.act.signature, variant.text) in unwanted)
+
+    def _rewritten(self, act: Act, wording: str, status: Status) -> Variant:
+        """The variant whose buttons a wording gets. A template may be an edit of any of them."""
+        if status is Status.TEMPLATE and (own := self._imported.get(act.signature)):
+            return max(own, key=lambda variant: fuzz.ratio(variant.text, wording))
+        return self._variant(act)
+
+    def _variant(self, act: Act) -> Variant:
+        if act.signature in self._imported:
+            return self._imported[act.signature][0]
+        held = [_condition(self._spellings.get(s, s), v) for s, v in conditions(act).items()]
         extras = {"condition": held} if held else {}
-        return Variant(
-            response_name(signature), Act(signature.type, tuple(slots)), "", extras, spellings
-        )
+        return Variant(response_name(act), act.blank(), "", extras, self._spellings)
 
+    def _declare_slots(self, act: Act, variant: Variant) -> None:
+        for key in act.values:
+            self._domain.declare(_rasa_slot(key, variant), "any")
+        for slot in conditions(act):
+            self._domain.declare(slot, "bool")
 
-def _rasa_slot(slot: Slot, variant: Variant) -> str:
-    held = placeholder(slot.value)
-    name = variant.spellings.get(slot.name, slot.name)
-    return f"{name}_{held.number}" if held and held.number > 1 else name
-
-
-def _rasa_text(pattern: Pattern, variant: Variant) -> str:
-    escaped = tuple(
-        t if placeholder(t) else t.replace("{", "{{").replace("}", "}}") for t in pattern
-    )
-    slots = (
-        s._replace(value=f"{{{_rasa_slot(s, variant)}}}") if s.value else s
-        for s in variant.act.slots
-    )
-    return realise(escaped, Act(variant.act.type, tuple(slots))) or ""
-
-
-def _for_all_values(pattern: Pattern, values: Mapping[str, Sequence[str]]) -> Pattern | None:
-    """Rasa only pastes values in, so a variant can't inflect one, nor choose between a and an."""
-    tokens = list(pattern)
-    for i, token in enumerate(pattern):
-        if not (held := placeholder(token)):
-            continue
-        own = values.get(held.slot, ())[:500]
-        if held.form == "plural" and len(own) == 1:
-            tokens[i] = english.plural(own[0])
-        elif held.form:
-            return None
-        if i and pattern[i - 1] in ("a", "an") and own:
-            articles = {english.article(value.split()[0]) for value in own}
-            if len(articles) > 1:
+    def _rasa_text(self, line: Sentence, variant: Variant) -> str | None:
+        """Rasa only pastes values in, so a variant can inflect one only if it never varies."""
+        stretches, held = split(line.wording)
+        text, *rest = (own.replace("{", "{{").replace("}", "}}") for own in stretches)
+        for one, after in zip(held, rest, strict=True):
+            value: str | None = f"{{{_rasa_slot(one.key, variant)}}}"
+            if one.form:
+                known = (
+                    [line.reach[one.key]]
+                    if one.key in line.reach
+                    else self._book.values.get(one.slot, ())
+                )
+                value = english.inflected(known[0], one.form) if len(known) == 1 else None
+            if value is None:
                 return None
-            tokens[i - 1] = articles.pop()
-    return tuple(tokens)
+            text += value + after
+        return text
+
+
+def _condition(slot: str, value: object) -> dict[str, object]:
+    return {"type": "slot", "name": slot, "value": value}
+
+
+def _rasa_slot(key: str, variant: Variant) -> str:
+    slot, _, number = key.partition("#")
+    return variant.spellings.get(slot, slot) + f"_{number}" * bool(number)
 
 
 def _holds(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> bool:
@@ -147,16 +145,13 @@ def _holds(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> bool:
 
 
 def _filled(variant: Variant, slots: Mapping[str, Any]) -> Act:
-    filled = []
-    for slot in variant.act.slots:
-        if slot.kind is Kind.TEXT:
-            value = slots.get(_rasa_slot(slot, variant))
-            text = " ".join((f"{value:.15g}" if isinstance(value, float) else str(value)).split())
-            if value is None or not text:
-                raise UserError(f"The slot `{slot.name}` is not set.")
-            slot = slot._replace(value=text)
-        filled.append(slot)
-    return Act(variant.act.type, tuple(filled))
+    values = {}
+    for key in variant.act.values:
+        value = slots.get(_rasa_slot(key, variant))
+        if value is None:
+            raise UserError(f"The slot `{key}` is not set.")
+        values[key] = f"{value:.15g}" if isinstance(value, float) else str(value)
+    return variant.act.with_values(values)
 
 
 def _interpolated(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> dict[str, Any]:
@@ -172,3 +167,13 @@ def _interpolated(entry: Mapping[str, Any], slots: Mapping[str, Any]) -> dict[st
         return [fill(item) for item in node] if isinstance(node, list) else node
 
     return {key: fill(value) for key, value in entry.items() if key not in ("condition", "id")}
+
+
+def documents_with_only(sentences: Sequence[Sentence], project: Project) -> dict[str, str]:
+    """The imported files, less the project's other templates: for a copy that leaves it."""
+    documents = project.documents
+    if "rasa" in documents:
+        responses = Responses(documents, Generator(Phrasebook.of(project)))
+        responses.keep_only(sentences)
+        documents["rasa"] = responses.text()
+    return documents

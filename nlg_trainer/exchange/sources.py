@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats import rnnlg, sheets, tables
 from nlg_trainer.formats.source import HeldOut, Row, Source
-from nlg_trainer.language.phrasebook import Origin
 from nlg_trainer.project.project import Project
 
 SUFFIXES = (*tables.SUFFIXES, ".yml", ".yaml", ".json", ".nlg")
@@ -79,11 +79,13 @@ def _references(path: Path) -> list[HeldOut]:
 
 
 def _read_project(path: Path) -> Source:
+    from nlg_trainer.exchange.responses import documents_with_only
+
     with Project(path) as project:
         sentences = project.sentences()
         return Source(
             rows=[
-                Row(f"{path.name}, sentence {s.id}", s.act, s.text, s.origin, s.vouched)
+                Row(f"{path.name}, sentence {s.id}", s.act, s.text, s.origin, stored=s)
                 for s in sentences
             ],
             held_out=project.held_out("valid") + project.held_out("test"),
@@ -92,9 +94,11 @@ def _read_project(path: Path) -> Source:
                 for t, count in project.query("SELECT text, frequency FROM acts")
                 for _ in range(min(count, 1000))
             ],
+            entities=[{slot: v} for slot, own in project.values().items() for v in own],
+            is_corpus=project.is_corpus,
             keywords=project.keywords,
             spellings=project.spellings,
-            documents=project.documents,
+            documents=documents_with_only(sentences, project),
             rejections=list(project.rejections()),
         )
 
@@ -103,7 +107,7 @@ def _slots(source: Source) -> set[str]:
     slots: set[str] = set()
     for row in source.rows:
         try:
-            slots |= row.parsed().signature.slots
+            slots |= {slot.name for slot in row.parsed().slots}
         except UserError:
             continue
     return slots

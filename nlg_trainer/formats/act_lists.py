@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
+from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import read_text
-from nlg_trainer.language.acts import Act, parse_act
 
 
 def read_acts(path: Path) -> list[tuple[str, str, Act]]:

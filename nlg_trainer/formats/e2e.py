@@ -2,7 +2,7 @@
 
 import re
 
-from nlg_trainer.language.acts import Act, Slot
+from nlg_trainer.acts.act import Act, Slot
 
 
 def act_text(meaning: str) -> str:

@@ -3,7 +3,7 @@
 import copy
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +11,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from nlg_trainer.acts.act import Act, Kind, Slot, act_type, clean, identifier, parse_act
+from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row, Source, read_text
-from nlg_trainer.language.acts import Act, Kind, Signature, Slot, identifier, parse_act
 
 MAX_YAML_CHARACTERS = 2_000_000
 _MAX_NODES = 1_000_000  # With every alias spelt out.
@@ -36,14 +37,15 @@ def read_domain(path: Path) -> Source:
     source = Source(documents={"rasa": text})
     for where, found in document.entries():
         if isinstance(found, Variant):
-            source.rows.append(Row(f"{path.name}, {where}", str(found.act), found.text))
+            row = Row(f"{path.name}, {where}", str(found.act), found.text)
+            source.rows.append(row._replace(response=found.response))
         else:
             source.notes.append(f"{path.name}, {where}: {found} It is exported as it is.")
     if not source.rows:
         raise UserError(
             f"{path.name} has no `responses` with text. Choose the file that holds them."
         )
-    source.entities = document.categorical_values()
+    source.entities = document.slot_values()
     return source
 
 
@@ -90,30 +92,59 @@ class Domain:
             ):
                 yield f"{name}, variant {number}", _variant(str(name), entry)
 
-    def variants(self) -> dict[Signature, Variant]:
-        """The first variant of each signature."""
-        found = [variant for _, variant in self.entries() if isinstance(variant, Variant)]
-        return {variant.act.signature: variant for variant in reversed(found)}
+    def variants(self) -> dict[str, list[Variant]]:
+        """By signature."""
+        found: dict[str, list[Variant]] = {}
+        for _, variant in self.entries():
+            if isinstance(variant, Variant):
+                found.setdefault(variant.act.signature, []).append(variant)
+        return found
 
-    def categorical_values(self) -> list[dict[str, str]]:
+    def slot_values(self) -> list[dict[str, str]]:
         slots = self._data.get("slots")
         return [
             {identifier(str(name)): str(value)}
             for name, slot in (slots.items() if isinstance(slots, dict) else ())
-            if isinstance(slot, dict) and isinstance(slot.get("values"), list)
-            for value in slot["values"]
+            if isinstance(slot, dict)
+            for value in (
+                slot["values"]
+                if isinstance(slot.get("values"), list)
+                else [slot.get("initial_value")]
+            )
+            if isinstance(value, str | int | float) and (value or "values" in slot)
         ]
 
     def add(self, response: str, text: str, extras: Mapping[str, Any]) -> None:
-        variants = self.responses.setdefault(response, [])
+        variants = self._own_variants(response)
         if not any(
             v.get("text") == text and v.get("condition") == extras.get("condition")
             for v in variants
         ):
             variants.append({"text": DoubleQuotedScalarString(text), **copy.deepcopy(dict(extras))})
 
-    def has_default(self, response: str) -> bool:
-        return any(not variant.get("condition") for variant in self.responses[response])
+    def drop(self, is_unwanted: Callable[[Variant], bool]) -> None:
+        for name, entries in list(self.responses.items()):
+            for i in reversed(range(len(entries))) if isinstance(entries, list) else ():
+                variant = _variant(str(name), entries[i])
+                if isinstance(variant, Variant) and is_unwanted(variant):
+                    del self._own_variants(name)[i]
+                    self.give_default(name, if_empty=True)
+
+    def give_default(self, response: str, *, if_empty: bool = False) -> None:
+        """Rasa needs a variant with no condition. Ours is silent, as the designer wrote none."""
+        variants = self.responses[response]
+        if not (variants if if_empty else any(not v.get("condition") for v in variants)):
+            variants.append({"text": DoubleQuotedScalarString("")})
+
+    def _own_variants(self, response: str) -> list[Any]:
+        """Through a YAML alias, a change to one response's list would change another's too."""
+        variants = self.responses.setdefault(response, [])
+        if not isinstance(variants, list):
+            variants = self.responses[response] = [variants]
+        elif getattr(getattr(variants, "anchor", None), "value", None):
+            variants = self.responses[response] = list(variants)
+        own: list[Any] = variants
+        return own
 
     def declare(self, slot: str, kind: str) -> None:
         """Declare a slot in a file that we started; an imported file has its own declarations."""
@@ -126,19 +157,19 @@ class Domain:
         return written.getvalue()
 
 
-def response_name(signature: Signature) -> str:
-    """Signatures that differ only in yes and no share a response, with conditions."""
+def response_name(act: Act) -> str:
+    """strs that differ only in yes and no share a response, with conditions."""
     suffix = {Kind.DONTCARE: "_dontcare", Kind.NONE: "_none"}
-    is_choice = len(signature.slots) < len(signature.facts)
+    is_choice = len({fact.slot for fact in act.facts}) < len(act.facts)
     suffix |= {Kind.YES: "_yes", Kind.NO: "_no"} if is_choice else {}
-    suffix |= {} if signature.type == "request" else {Kind.ASKED: "_asked"}
-    slots = (fact.slot + suffix.get(fact.kind, "") for fact in signature.facts)
-    return re.sub(r"\W", "_", "_".join(["utter", signature.type, *slots]))
+    suffix |= {} if act.type == "request" else {Kind.ASKED: "_asked"}
+    slots = (fact.slot + suffix.get(fact.kind, "") for fact in act.facts)
+    return re.sub(r"\W", "_", "_".join(["utter", act.type, *slots]))
 
 
-def conditions(signature: Signature) -> dict[str, bool]:
-    is_choice = len(signature.slots) < len(signature.facts)
-    polar = (f for f in signature.facts if f.kind in (Kind.YES, Kind.NO) and not is_choice)
+def conditions(act: Act) -> dict[str, bool]:
+    is_choice = len({fact.slot for fact in act.facts}) < len(act.facts)
+    polar = (f for f in act.facts if f.kind in (Kind.YES, Kind.NO) and not is_choice)
     return {fact.slot: fact.kind is Kind.YES for fact in polar}
 
 
@@ -148,27 +179,26 @@ def _variant(response: str, entry: object) -> Variant | str:
         return "The variant has no text."
     if entry.get("channel"):
         return "The variant is for one channel only."
-    if "\n" in text.strip() or re.search(r"\{\{\s*\w+\s*\}\}", text):
-        return "The text has line breaks or a name in doubled braces, which a sentence can't keep."
+    if re.search(r"\{\{\s*\w+\s*\}\}", text) or re.search(r"[{}]", _SLOT.sub("", text)):
+        return "The text has braces around something that is not a slot's name."
+    if len(text) > MAX_SENTENCE_CHARACTERS:
+        return f"The text is over {MAX_SENTENCE_CHARACTERS:,} characters long."
     names = [name for name in _SLOT.findall(text) if name]
-    slots = [
-        Slot(identifier(name), Kind.TEXT, f"{{{identifier(name)}}}")
-        for name in dict.fromkeys(names)
-    ]
+    slots = [Slot(name, Kind.TEXT, f"{{{name}}}") for name in dict.fromkeys(map(identifier, names))]
     for condition in entry.get("condition") or ():
         if not isinstance(condition, dict) or repr(condition.get("value")) not in ("True", "False"):
             return "The variant has a condition that is not true or false."
         names.append(str(condition.get("name")))
         slots.append(Slot(identifier(names[-1]), Kind.YES if condition["value"] else Kind.NO))
     try:
-        act = parse_act(str(Act(identifier(response).removeprefix("utter_"), tuple(slots))))
+        act = parse_act(str(Act(act_type(response), tuple(slots))))
     except UserError:
         return "The name of the response, or of a slot, has characters that an act can't have."
     plain = _SLOT.sub(
         lambda found: f"{{{identifier(found[1])}}}" if found[1] else found[0][0], text
     )
     extras = {key: value for key, value in entry.items() if key not in ("text", "id")}
-    return Variant(response, act, plain.strip(), extras, {identifier(name): name for name in names})
+    return Variant(response, act, clean(plain), extras, {identifier(name): name for name in names})
 
 
 def _size(node: object, sizes: dict[int, int]) -> int:

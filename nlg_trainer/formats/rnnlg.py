@@ -3,46 +3,22 @@
 import json
 import re
 from collections.abc import Iterable
+from itertools import permutations
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
+from nlg_trainer.acts import english
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.sentences import Origin
+from nlg_trainer.acts.values import find_values
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import HeldOut, Row, Source, read_text
-from nlg_trainer.language.phrasebook import Origin
 
 T = TypeVar("T")
 
 _BANNER = "#####\n" * 2 + "# Exported by NLG Trainer\n" + "#####\n" * 2  # RNNLG skips five lines.
-
-
-# The corpora's templates were joined by a script, and a generator would learn its slips.
-_SLIPS = {
-    r"\b(a nice place) (it|their|i) ": r"\1 , \2 ",
-    r"^(i am sorry but there is no .*) (?:,|and) where ": r"\1 where ",
-    r"(?<!nice place) (,|and) where ": r" \1 ",
-    r"\bno place , ": "no place ",
-    r"(nice laptop \..*)(,|and|\.) which is ": r"\1\2 it is ",
-    r"nice laptop \. which is ": "nice laptop . it is ",
-    r"^(there are .*?)(?: ,| and)? which is ": r"\1 which are ",
-    r"(which|,|and|\d) are (?=[\d.]+ inch)": r"\1 measures ",
-    r"(?: ,| and) if you ": " if you ",
-    r"^(there are .*\bthat (?:accept|allow))s ": r"\1 ",
-    r"\b(uses) (?!an? )(.{3,24}? processor)\b": r"\1 a \2",
-    r"\bin all product family\b": "in any product family",
-    r"\bis in the (\w+ battery rating)": r"has a \1",
-    r"\bin the (\w+ (?:battery rating|drive size))": r"with a \1",
-    r"\bin any battery\b": "with any battery",
-    r"\b(in the (?:heavy|light weight|mid weight)) range\b": r"\1 weight range",
-    r"\bor you do not care\b": "or do you not care",
-    r"\bwhere ((?:would you like it to be|it is) near) to\b": r"what \1",
-    r"^sorry (would )": r"sorry , \1",
-    r"\bsearving\b": "serving",
-    r"\binterent\b": "internet",
-    r"\bif has\b": "if it has",
-    r"\bdont\b": "do not",
-}
 
 
 class _Keywords(msgspec.Struct):
@@ -64,19 +40,31 @@ def read_corpus(folder: Path) -> Source:
 
 
 def read_file(path: Path) -> Source:
-    source = Source()
-    for where, act, text, template in read_rows(path):
-        source.rows += [Row(where, act, mended(template))] if template else []
-        source.rows.append(Row(where, act, text, Origin.CORPUS))
-        source.acts.append(act)
+    source = Source(is_corpus=True)
+    for where, written, text, template in read_rows(path):
+        act = Row(where, written, text).parsed()
+        source.rows += [Row(where, written, ordinary(template, act))] if template else []
+        source.rows.append(Row(where, written, ordinary(text, act), Origin.CORPUS))
+        source.acts.append(written)
     source.keywords, source.spellings = read_resources(path.parent)
     return source
 
 
-def mended(template: str) -> str:
-    for slip, correction in _SLIPS.items():
-        template = re.sub(slip, correction, template)
-    return template
+def ordinary(text: str, act: Act) -> str:
+    """Undo the corpora's spelling: `child -s , moderate -ly`, and “b and a” for `'a or b'`."""
+    text = re.sub(r"([^\W\d_]+) -s\b", lambda found: english.plural(found[1]), text)
+    text = re.sub(r" -(?=(?:ly|er|s)\b)", "", text)
+    for value in act.values.values():
+        parts = re.split(" (?:and|or) ", value)
+        for order in permutations(parts) if 1 < len(parts) <= 3 and value not in text else ():
+            for joint in (" and ", " or "):
+                text = text.replace(joint.join(order), value)
+    gaps = re.finditer(r" (?='s\b|[,.?!;:](?:\s|$))", text)
+    kept = [span[:2] for span in find_values(text, act)] if " '" in text or " ," in text else []
+    for gap in reversed(list(gaps)):
+        if not any(start <= gap.start() < end for start, end in kept):  # Values stay as they are.
+            text = text[: gap.start()] + text[gap.end() :]
+    return re.sub(r"(?:^|(?<=[.?!] ))[a-z]|\bi(?= |')", lambda found: found[0].upper(), text)
 
 
 def read_resources(folder: Path) -> tuple[dict[str, list[str]], dict[str, str]]:

@@ -4,19 +4,20 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from nlg_trainer.acts.act import Act, Kind, Slot, act_type
+from nlg_trainer.acts.sentences import Origin, Status
+from nlg_trainer.acts.wordings import placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import e2e
 from nlg_trainer.formats.source import Row, Source
 from nlg_trainer.formats.tables import Table, read_table, write_table
-from nlg_trainer.language.acts import Act, Kind, Slot
-from nlg_trainer.language.patterns import Placeholder, placeholders_in
-from nlg_trainer.language.phrasebook import Origin
 
 _ACT_COLUMNS = ("act", "acts", "dialog_act", "dialogue_act", "mr")
 _TEXT_COLUMNS = ("text", "sentence", "template", "phrasing", "utterance", "response", "ref")
 
-_ORIGINS = {origin.value: origin for origin in Origin}  # In the sheets that `export` writes.
+_NAME = "response"
+GENERATED = "generated"  # The origin of a suggestion, in the sheets that `export` writes.
 
 _SWALLOWED_ROW = re.compile(r"\n\W?\w+\(.*\)\W?[,;\t|]")
 
@@ -32,25 +33,27 @@ STARTER = [
 
 
 def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE) -> Source:
-    table = read_table(path, lambda h: bool(_column(h, _ACT_COLUMNS) and _column(h, _TEXT_COLUMNS)))
+    table = read_table(path, lambda header: all(_columns(header)))
     if table is None:
         raise UserError(
-            f"{path.name} has no header row with the columns `act` and `text`. Add one."
+            f"{path.name} has no header row with the columns `act` (or `response`) and `text`. "
+            "Add one."
         )
-    act_column, text_column = (_column(table.header, c) for c in (_ACT_COLUMNS, _TEXT_COLUMNS))
-    is_e2e = (act_column, text_column) == ("mr", "ref")
-    source = Source()
+    act_column, text_column = _columns(table.header)
+    source = Source(is_corpus=(act_column, text_column) == ("mr", "ref"))
     for number, cells in table.rows:
         where = f"{path.name}, row {number}"
         named = _named(table, cells, where, act_column, text_column)
         act, text = named.get(act_column, ""), named.get(text_column, "")
-        if is_e2e:
+        if source.is_corpus:
             own = Origin.CORPUS if origin is Origin.TEMPLATE else origin
-            source.rows.append(Row(where, e2e.act_text(act), text, own))
+            source.rows.append(Row(where, e2e.act_text(act), text, own, number=number))
             source.acts.append(source.rows[-1].act)
         elif act or text:
-            row = Row(where, act, text, _ORIGINS.get(named.get("origin", "").lower(), origin))
-            source.rows.append(row._replace(act=with_placeholders(row)))
+            row = _standing(Row(where, act, text, origin, number=number), named)
+            source.rows.append(
+                _by_name(row) if act_column == _NAME else row._replace(act=with_placeholders(row))
+            )
     if not source.rows:
         raise UserError(f"{path.name} has no rows under its header. Add some.")
     return source
@@ -88,21 +91,45 @@ def with_placeholders(row: Row) -> str:
         act = row.parsed()
     except UserError:
         return row.act  # Reported with the other problems.
-    held = {found.slot for found in placeholders_in(row.text)}
+    held = {found.slot for found in placeholders(row.text)}
     if not any(slot.kind is Kind.ASKED and slot.name in held for slot in act.slots):
         return row.act
-    slots: list[Slot] = []
-    for slot in act.slots:
-        number = 1 + sum(earlier.name == slot.name for earlier in slots)
-        is_text = slot.kind is Kind.ASKED and slot.name in held
-        slots.append(
-            Slot(slot.name, Kind.TEXT, str(Placeholder(slot.name, number))) if is_text else slot
-        )
-    return str(Act(act.type, tuple(slots)))
+
+    def read(slot: Slot) -> Slot:
+        return Slot(slot.name, Kind.TEXT) if slot.kind is Kind.ASKED and slot.name in held else slot
+
+    act = Act.joining([Act(part.type, tuple(map(read, part.slots))) for part in act.parts])
+    return str(act.with_values({key: value or f"{{{key}}}" for key, value in act.values.items()}))
 
 
-def _column(header: list[str], names: tuple[str, ...]) -> str:
-    return next((name for name in names if name in header), "")
+def _by_name(row: Row) -> Row:
+    """A response's name gives its act's type, and the sentence's placeholders its slots."""
+    keys = dict.fromkeys(held._replace(form="") for held in placeholders(row.text))
+    act = Act(act_type(row.act), tuple(Slot(held.slot, Kind.TEXT) for held in keys))
+    return row._replace(act=str(act.blank()), response=row.act) if row.act else row
+
+
+def _columns(header: list[str]) -> tuple[str, str]:
+    """`response` is the name of one where there is no act, and otherwise may be the text."""
+    act = next((name for name in (*_ACT_COLUMNS, _NAME) if name in header), "")
+    return act, next((name for name in _TEXT_COLUMNS if name in header and name != act), "")
+
+
+def _standing(row: Row, cells: dict[str, str]) -> Row:
+    """From the columns that `export` writes. Any other status, such as Draft, is none."""
+    written, marked = (cells.get(name, "").lower() for name in ("origin", "status"))
+    origin = Origin(written) if written in list(Origin) else row.origin
+    status = Status(marked) if marked in list(Status) else None
+    if status is Status.TEMPLATE:
+        origin = Origin.TEMPLATE
+    elif status in (Status.TAUGHT, Status.APPROVED, Status.FLAGGED) and written not in list(Origin):
+        origin = Origin.TAUGHT
+    return row._replace(
+        origin=origin,
+        status=status or (Status.SUGGESTED if written == GENERATED else None),
+        is_copy=status is Status.APPROVED and not written,
+        is_kept_to_values=bool(cells.get("reach")),
+    )
 
 
 def _named(table: Table, cells: list[str], where: str, act: str, text: str) -> dict[str, str]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
-from nlg_trainer.language.acts import Act, parse_act
-from nlg_trainer.language.patterns import MAX_SENTENCE_CHARACTERS
-from nlg_trainer.language.phrasebook import Origin
 
 MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 500_000
@@ -18,7 +18,12 @@ class Row(NamedTuple):
     act: str
     text: str
     origin: Origin = Origin.TEMPLATE
-    vouched: bool = False
+    status: Status | None = None  # Where a sheet, or another project, gives one.
+    stored: Sentence | None = None  # From another project, which has checked it.
+    response: str = ""  # The name that the row had in place of an act.
+    is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
+    is_kept_to_values: bool = False
+    number: int = 0  # In a sheet.
 
     def parsed(self) -> Act:
         """The row's act. Raises an error that names the row if the row can't be used at all."""
@@ -56,6 +61,8 @@ class Source:
     documents: dict[str, str] = field(default_factory=dict)  # Files that an export adds to.
     rejections: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was read but could not be used, and why.
+    is_corpus: bool = False
+    language: str = ""  # If it is known; otherwise it is told from the sentences.
 
     def add(self, other: "Source") -> None:
         self.rows += other.rows
@@ -67,6 +74,7 @@ class Source:
         self.spellings |= other.spellings
         self.documents |= other.documents
         self.notes += other.notes
+        self.is_corpus |= other.is_corpus
 
 
 def check_size(path: Path) -> None:

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nlg_trainer.acts.act import identifier
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import MAX_FILE_BYTES, MAX_ROWS, check_size, read_text
-from nlg_trainer.language.acts import identifier
 
 if TYPE_CHECKING:
     from openpyxl.cell.read_only import ReadOnlyCell

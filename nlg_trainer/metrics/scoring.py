@@ -1,7 +1,7 @@
 """Scores utterances against held-out references, by the papers' protocol.
 
 An act's references are the held-out sentences of all acts with its signature, refilled with its
-values. Values are matched literally, as the published figures did; the meaning check is stricter.
+values. Values are matched literally, as the published figures did.
 """
 
 from collections import Counter, defaultdict
@@ -10,8 +10,8 @@ from itertools import permutations
 from statistics import fmean
 from typing import NamedTuple
 
-from nlg_trainer.language.acts import Act, Kind, Signature
-from nlg_trainer.language.patterns import fold, placeholder
+from nlg_trainer.acts.act import Act, Kind
+from nlg_trainer.acts.wordings import fold, placeholder
 from nlg_trainer.metrics.bleu import Counts, References, ngrams
 from nlg_trainer.metrics.spelling import Spelling
 
@@ -55,7 +55,7 @@ class Scorer:
                 counts.append(self._references[act].count(text))
                 patterns.add(pattern := _blanked(text, act))
                 grams += ngrams(pattern.split())
-                wrong, total = slot_errors(pattern.split(), act.signature, self._keywords)
+                wrong, total = slot_errors(pattern.split(), act, self._keywords)
                 errors, slots = errors + wrong, slots + total
             distinct.append(len(set(spelt) - {""}))
             varied.append(len(grams) / max(grams.total(), 1))
@@ -69,15 +69,15 @@ class Scorer:
 
 
 def slot_errors(
-    words: Sequence[str], signature: Signature, keywords: Mapping[str, Collection[str]]
+    words: Sequence[str], act: Act, keywords: Mapping[str, Collection[str]]
 ) -> tuple[int, int]:
     """Missing and redundant slots (p + q), and all slots (N), in a pattern's words.
 
     Yes/no slots are found by keyword, whichever way round they are said.
     """
-    if signature.type in _UNSCORED_TYPES:
+    if act.type in _UNSCORED_TYPES:
         return 0, 0
-    stated = (fact for fact in signature.facts if fact.kind is not Kind.ASKED)
+    stated = (fact for fact in act.facts if fact.kind is not Kind.ASKED)
     owed = Counter(slot for slot, kind in stated if kind is Kind.TEXT or slot in keywords)
     said = Counter(held.slot for word in words if (held := placeholder(word)))
     said.update(slot for slot, own in keywords.items() for word in words if word in own)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from nlg_trainer.language.patterns import fold
+from nlg_trainer.acts.wordings import fold
 
 _RULES = [
     (re.compile(pattern), replacement)

@@ -1,4 +1,4 @@
-"""Opening a project file: its format version, its migrations, and its errors in plain words.
+"""Opening a project file: its format version, its journal, and its errors in plain words.
 
 Two rules keep a committed answer safe, even though POSIX drops all of a process's SQLite locks
 when anything in it, such as a file chooser, opens and closes the file:
@@ -13,49 +13,17 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import TypeVar
 from urllib.parse import quote
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.project import schema
 from nlg_trainer.project.lock import InUseError, sole_writer
 
 T = TypeVar("T")
 PATIENCE_S = 10
-APPLICATION_ID = 0x4E4C4754  # "NLGT"
-
-# Script n takes a file from format version n to n + 1. A released script never changes.
-MIGRATIONS = [
-    """
-    CREATE TABLE settings (key TEXT PRIMARY KEY, value BLOB NOT NULL) STRICT;
-    CREATE TABLE acts (
-        id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE, signature TEXT NOT NULL,
-        frequency INTEGER NOT NULL
-    ) STRICT;
-    CREATE INDEX acts_by_signature ON acts (signature, frequency);
-    CREATE TABLE slot_values (
-        slot TEXT, value TEXT, PRIMARY KEY (slot, value)
-    ) STRICT, WITHOUT ROWID;
-    CREATE TABLE held_out (
-        id INTEGER PRIMARY KEY, split TEXT NOT NULL, act TEXT NOT NULL, text TEXT NOT NULL,
-        template TEXT NOT NULL
-    ) STRICT;
-    CREATE TABLE sentences (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, act TEXT NOT NULL, text TEXT NOT NULL,
-        origin TEXT NOT NULL, vouched INTEGER NOT NULL, signature TEXT NOT NULL,
-        deleted INTEGER NOT NULL DEFAULT 0
-    ) STRICT;
-    CREATE INDEX sentences_by_signature ON sentences (origin, deleted, signature);
-    CREATE TABLE rejections (signature TEXT, pattern TEXT, PRIMARY KEY (signature, pattern)) STRICT;
-    CREATE TABLE turns (id INTEGER PRIMARY KEY, turn BLOB NOT NULL) STRICT;
-    CREATE TABLE versions (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, summary BLOB NOT NULL, language BLOB, weights BLOB
-    ) STRICT;
-    """
-]
-FORMAT_VERSION = len(MIGRATIONS)
-
 _ADVICE = {
     sqlite3.SQLITE_FULL: (
         "The disk that holds {} is full. Free some space and try again; nothing saved is lost."
@@ -97,16 +65,36 @@ def open_file(path: Path, mode: str) -> sqlite3.Connection:
     return sqlite3.connect(address, uri=True, isolation_level=None, timeout=PATIENCE_S)
 
 
-def connect(path: Path, *, writable: bool, create: bool = False) -> sqlite3.Connection:
+def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
     """Only the process that holds the writer's lock may ask for a writable connection."""
-    with explained(path):
-        connection = open_file(path, "rwc" if create else "rw" if writable else "ro")
-        try:
-            _prepare(connection, path, writable=writable, create=create)
-        except BaseException:
-            connection.close()
-            raise
+    if not path.is_file():
+        raise UserError(f"There is no project at {path}. Check the name, or make one with `new`.")
+    with explained(path), ExitStack() as opened:
+        connection = opened.enter_context(closing(open_file(path, "rw" if writable else "ro")))
+        connection.execute("PRAGMA trusted_schema = OFF")  # The file may be someone else's.
+        if _read(connection, path, "application_id") != schema.APPLICATION_ID:
+            raise UserError(_ADVICE[sqlite3.SQLITE_NOTADB].format(path))
+        if (version := format_version(connection, path)) > schema.FORMAT_VERSION:
+            raise UserError(
+                f"{path} was saved by a newer release (format {version}). Update NLG Trainer."
+            )
+        if writable:
+            connection.execute("PRAGMA journal_mode = DELETE")  # Release 0.1.0 may have left a log.
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA cache_spill = OFF")  # The file changes only in a commit.
+        opened.pop_all()
     return connection
+
+
+def create(path: Path) -> None:
+    stamps = f"application_id = {schema.APPLICATION_ID}", f"user_version = {schema.FORMAT_VERSION}"
+    script = ["BEGIN", *(f"PRAGMA {stamp}" for stamp in stamps), *schema.TABLES, "COMMIT"]
+    with explained(path), closing(open_file(path, "rwc")) as connection:
+        connection.executescript(";".join(script))
+
+
+def format_version(connection: sqlite3.Connection, path: Path) -> int:
+    return _read(connection, path, "user_version")
 
 
 def retrying(path: Path, read: Callable[[], T]) -> T:
@@ -127,21 +115,5 @@ def retrying(path: Path, read: Callable[[], T]) -> T:
             undoer.execute("PRAGMA user_version")
 
 
-def _prepare(connection: sqlite3.Connection, path: Path, *, writable: bool, create: bool) -> None:
-    connection.execute("PRAGMA trusted_schema = OFF")  # The file may be someone else's.
-    if create:
-        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    sql = "SELECT * FROM pragma_application_id, pragma_user_version"
-    application, version = retrying(path, lambda: connection.execute(sql).fetchone())
-    if application != APPLICATION_ID:
-        raise UserError(_ADVICE[sqlite3.SQLITE_NOTADB].format(path))
-    if version > FORMAT_VERSION:
-        raise UserError(
-            f"{path} was saved by a newer release (format {version}). Update NLG Trainer."
-        )
-    if writable:
-        connection.execute("PRAGMA journal_mode = DELETE")  # Release 0.1.0 may have left a log.
-        connection.execute("PRAGMA synchronous = EXTRA")
-        connection.execute("PRAGMA cache_spill = OFF")  # The file changes only while committing.
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+def _read(connection: sqlite3.Connection, path: Path, pragma: str) -> int:
+    return int(retrying(path, lambda: connection.execute(f"PRAGMA {pragma}").fetchone()[0]))

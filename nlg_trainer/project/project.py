@@ -2,55 +2,76 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.language import ENGLISH
+from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import HeldOut
-from nlg_trainer.language.acts import Act, parse_act
-from nlg_trainer.language.patterns import placeholder
-from nlg_trainer.language.phrasebook import Origin, Sentence
-from nlg_trainer.project import database
+from nlg_trainer.project import backups, database, schema
 from nlg_trainer.project.lock import sole_writer
-from nlg_trainer.project.records import Settings, Turn
+from nlg_trainer.project.records import Recipe, Settings, Suggestions, Turn, as_json, as_row
 from nlg_trainer.project.versions import Versions
 
 T = TypeVar("T")
+Rejection = tuple[str, str]  # A signature and a wording.
+
+_SENTENCE_AS_JSON = """json_object('act', act, 'text', text, 'origin', origin,
+    'signature', signature, 'wording', wording, 'status', status, 'reach', json(reach),
+    'reason', reason, 'is_settled', is_settled, 'vouched', vouched, 'id', id)"""
 
 
 class Project:
-    """One connection to a project file, for one thread. `reopen` gives another thread its own."""
+    """One connection to a project file, for one thread. `reopen` gives another thread its own.
+
+    A file of an older format is migrated when it is opened for changes. A reader leaves it as it
+    is, and migrates a copy in memory.
+    """
 
     def __init__(self, path: Path, *, writable: bool = False, create: bool = False) -> None:
         self.path = path
-        self._closing = ExitStack()
-        if not create:
-            _require_file(path)
-        self._connection = database.connect(path, writable=writable or create, create=create)
-        self._closing.callback(self._connection.close)
+        if create:
+            database.create(path)
+        self._connection = database.connect(path, writable=writable or create)
         self.versions = Versions(self)
+        with ExitStack() as opened:
+            opened.callback(self._connection.close)
+            if writable and self.get("is_model", bool, False):
+                raise UserError(
+                    f"{path} is an exported model, which can't be taught. Open its project."
+                )
+            with database.explained(path):
+                if database.format_version(self._connection, path) < schema.FORMAT_VERSION:
+                    self._migrate(opened, in_place=writable)
+            self._closing = opened.pop_all()
 
     @classmethod
     def for_changes(cls, path: Path) -> Self:
         """Open a project that no other window or command may change meanwhile."""
-        _require_file(path)
+        database.connect(path, writable=False).close()  # No lock file beside what is no project.
         with ExitStack() as opened:
             opened.enter_context(sole_writer(path))
             project = cls(path, writable=True)
-            opened.callback(project._connection.close)
-            if project.get("is_model", bool, False):
-                raise UserError(
-                    f"{path} is an exported model, which can't be taught. Open its project."
-                )
+            opened.enter_context(project._closing)
             project._closing = opened.pop_all()
         return project
 
     def reopen(self) -> "Project":
         return Project(self.path, writable=True)
+
+    def scratch_copy(self, path: Path) -> "Project":
+        """A copy that can be changed, even of an exported model."""
+        self.query("VACUUM INTO ?", str(path))
+        with closing(database.open_file(path, "rw")) as copy:
+            copy.execute("DELETE FROM settings WHERE key = 'is_model'")
+        return Project(path, writable=True)
 
     def close(self) -> None:
         self._closing.close()
@@ -60,6 +81,17 @@ class Project:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _migrate(self, opened: ExitStack, *, in_place: bool) -> None:
+        from nlg_trainer.project import format_1
+
+        if in_place:
+            backups.keep_copy(self.path, "format 1.nlg")
+        else:
+            memory = opened.enter_context(closing(sqlite3.connect("", isolation_level=None)))
+            self._connection.backup(memory)
+            self._connection = memory
+        format_1.migrate(self._connection)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with database.explained(self.path):
@@ -77,9 +109,18 @@ class Project:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
-    def decode(self, stored: bytes, shape: type[T]) -> T:
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """What is read in the block is of one moment, though another process is writing."""
+        self.query("SAVEPOINT snapshot")
         try:
-            return msgspec.json.decode(stored, type=shape)
+            yield
+        finally:
+            self.query("RELEASE snapshot")
+
+    def decode(self, stored: str, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(stored, type=shape, strict=False)
         except msgspec.MsgspecError as error:
             raise UserError(
                 f"{self.path} is damaged ({error}). Open a copy from its backups."
@@ -95,13 +136,23 @@ class Project:
         if value is None:
             self.query("DELETE FROM settings WHERE key = ?", key)
         else:
-            self.query(
-                "INSERT OR REPLACE INTO settings VALUES (?, ?)", key, msgspec.json.encode(value)
-            )
+            self.query("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, as_json(value))
 
     @property
     def settings(self) -> Settings:
         return self.get("settings", Settings, Settings())
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.get("recipe", Recipe, Recipe())
+
+    @property
+    def language(self) -> str:
+        return self.get("language", str, ENGLISH)
+
+    @property
+    def is_corpus(self) -> bool:
+        return self.get("is_corpus", bool, False)
 
     @property
     def keywords(self) -> dict[str, list[str]]:
@@ -117,34 +168,37 @@ class Project:
 
     @property
     def revision(self) -> int:
-        """Goes up by one for each sentence added, deleted or restored."""
+        """Goes up with each change to what a writer learns from."""
         return self.get("revision", int, 0)
 
     # Sentences
 
-    def sentences(self, ids: Sequence[int] | None = None) -> list[Sentence]:
-        """All that are not deleted, oldest first; or those with the given ids."""
-        which = "NOT deleted" if ids is None else f"id IN ({','.join('?' * len(ids))})"
-        rows = self.query(
-            f"SELECT act, text, origin, id, vouched FROM sentences WHERE {which} ORDER BY id",
-            *ids or (),
-        )
-        origins = {origin.value: origin for origin in Origin}
-        return [
-            Sentence(act, text, origins[origin], i, bool(v)) for act, text, origin, i, v in rows
-        ]
+    def sentences(self, *, deleted: bool = False) -> list[Sentence]:
+        """Oldest first."""
+        sql = f"""SELECT json_group_array({_SENTENCE_AS_JSON})
+                  FROM (SELECT * FROM sentences WHERE deleted = ? ORDER BY id)"""
+        return self.decode(self.query(sql, deleted)[0][0], list[Sentence])
 
-    def add_sentences(self, sentences: Iterable[Sentence]) -> list[int]:
-        sql = "INSERT INTO sentences (act, text, origin, vouched, signature) VALUES (?, ?, ?, ?, ?)"
+    def add_sentences(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """Returns them with their ids."""
         with self.transaction() as connection:
-            ids, acts = [], []
-            for act, text, origin, _, vouched in sentences:
-                acts.append(parse_act(act))
-                row = (act, text, origin, vouched, str(acts[-1].signature))
-                ids.append(connection.execute(sql, row).lastrowid or 0)
-            self.add_values(acts)
-            self.set("revision", self.revision + len(ids))
-        return ids
+            added = []
+            for sentence in sentences:
+                row = (*as_row(replace(sentence, id=0)), False)
+                number = connection.execute(schema.INSERT_SENTENCE, row).lastrowid
+                added.append(replace(sentence, id=number))
+            self._revise(len(added))
+        return added
+
+    def set_standing(self, old: Sentence, new: Sentence) -> None:
+        """Change what is known of a sentence. Its text is never altered."""
+        sql = """UPDATE sentences SET (status, reach, reason, is_settled, vouched) = (?, ?, ?, ?, ?)
+                 WHERE id = ?"""
+        with self.transaction():
+            self.query(sql, *as_row(new)[5:])
+            self._revise((old.status, old.reason) != (new.status, new.reason))
+            if old.status.ships and not new.status.ships:
+                self._forget(since=new.id)
 
     def set_deleted(self, ids: Sequence[int], deleted: bool) -> None:
         """A deleted sentence stays in the file, so that deleting can be undone."""
@@ -152,36 +206,52 @@ class Project:
             connection.executemany(
                 "UPDATE sentences SET deleted = ? WHERE id = ?", [(deleted, i) for i in ids]
             )
-            self.set("revision", self.revision + len(ids))
+            self._revise(len(ids))
+            if deleted and ids:
+                self._forget(since=min(ids))
 
-    def coverage(self, origin: Origin = Origin.TAUGHT) -> Counter[str]:
-        """How many sentences each signature has."""
-        sql = (
-            "SELECT signature, count(*) FROM sentences WHERE origin = ? AND deleted = 0 GROUP BY 1"
-        )
-        return Counter(dict(self.query(sql, origin)))
+    def rejections(self) -> frozenset[Rejection]:
+        return frozenset(self.query("SELECT signature, wording FROM rejections"))
 
-    def rejections(self) -> frozenset[tuple[str, str]]:
-        return frozenset(self.query("SELECT signature, pattern FROM rejections"))
-
-    def set_rejected(self, key: tuple[str, str], rejected: bool) -> None:
+    def set_rejected(self, rejection: Rejection, rejected: bool) -> None:
         insert = "INSERT OR IGNORE INTO rejections VALUES (?, ?)"
-        self.query(
-            insert if rejected else "DELETE FROM rejections WHERE (signature, pattern) = (?, ?)",
-            *key,
-        )
+        delete = "DELETE FROM rejections WHERE (signature, wording) = (?, ?)"
+        own = "SELECT id FROM sentences WHERE (signature, wording) = (?, ?) AND origin = 'taught'"
+        with self.transaction():
+            self.query(insert if rejected else delete, *rejection)
+            for (number,) in self.query(own, *rejection):
+                self._revise(1)
+                self._forget(since=number)
+
+    def _revise(self, changes: int) -> None:
+        if changes:
+            self.set("revision", self.revision + changes)
+
+    # Suggestions
+
+    def suggestions(self) -> dict[str, Suggestions]:
+        rows = self.query("SELECT signature, record FROM suggestions")
+        return {signature: self.decode(record, Suggestions) for signature, record in rows}
+
+    def set_suggestions(self, suggestions: Mapping[str, Suggestions]) -> None:
+        with self.transaction() as connection:
+            rows = ((signature, as_json(record)) for signature, record in suggestions.items())
+            connection.executemany("INSERT OR REPLACE INTO suggestions VALUES (?, ?)", rows)
+
+    def _forget(self, since: int) -> None:
+        """Drop the suggestions and weights that could echo a sentence which was taken back."""
+        sql = "UPDATE versions SET weights = NULL WHERE json_extract(summary, '$.latest') >= ?"
+        self.query(f"{sql} AND length(weights)", since)
+        self.query("DELETE FROM suggestions WHERE json_extract(record, '$.latest') >= ?", since)
 
     # Acts to ask about, and their values
 
     def add_acts(self, acts: Iterable[Act]) -> None:
-        counts = Counter(acts)
         sql = """INSERT INTO acts (text, signature, frequency) VALUES (?, ?, ?)
                  ON CONFLICT (text) DO UPDATE SET frequency = max(frequency, excluded.frequency)"""
         with self.transaction() as connection:
-            connection.executemany(
-                sql, ((str(act), str(act.signature), n) for act, n in counts.items())
-            )
-            self.add_values(counts)
+            rows = ((str(act), act.signature, n) for act, n in Counter(acts).items())
+            connection.executemany(sql, rows)
 
     def signatures(self) -> list[tuple[Act, int]]:
         """An act of each signature, and how often acts of that signature occur."""
@@ -191,19 +261,13 @@ class Project:
         return [(parse_act(text), total) for text, total in self.query(sql)]
 
     def acts_with(self, signature: str, limit: int = 200) -> list[str]:
-        # As one row: for each row, SQLite hands the interpreter to the trainer's thread.
-        sql = """SELECT json_group_array(text) FROM
-                 (SELECT text FROM acts WHERE signature = ? LIMIT ?)"""
-        return self.decode(self.query(sql, signature, limit)[0][0], list[str])
+        sql = "SELECT text FROM acts WHERE signature = ? LIMIT ?"
+        return [text for (text,) in self.query(sql, signature, limit)]
 
-    def add_values(self, acts: Iterable[Act]) -> None:
-        pairs = {
-            (s.name, s.value)
-            for act in acts
-            for s in act.slots
-            if s.value and not placeholder(s.value)
-        }
+    def add_values(self, values: Mapping[str, Iterable[str]]) -> None:
+        """Only imports add values, so that teaching one line can't change another's verdict."""
         with self.transaction() as connection:
+            pairs = ((slot, value) for slot, own in values.items() for value in own)
             connection.executemany("INSERT OR IGNORE INTO slot_values VALUES (?, ?)", pairs)
 
     def values(self) -> dict[str, list[str]]:
@@ -223,17 +287,12 @@ class Project:
     # The log
 
     def turns(self) -> list[Turn]:
-        return [
-            self.decode(turn, Turn) for (turn,) in self.query("SELECT turn FROM turns ORDER BY id")
-        ]
+        rows = self.query("SELECT turn FROM turns ORDER BY id")
+        return [self.decode(turn, Turn) for (turn,) in rows]
 
-    def add_turn(self, turn: Turn) -> None:
-        self.query("INSERT INTO turns VALUES (NULL, ?)", msgspec.json.encode(turn))
+    def set_turn(self, number: int, turn: Turn) -> None:
+        """The first is number 1."""
+        self.query("INSERT OR REPLACE INTO turns VALUES (?, ?)", number, as_json(turn))
 
     def keep_turns(self, count: int) -> None:
         self.query("DELETE FROM turns WHERE id > ?", count)
-
-
-def _require_file(path: Path) -> None:
-    if not path.is_file():
-        raise UserError(f"There is no project at {path}. Check the name, or make one with `new`.")

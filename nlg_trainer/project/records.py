@@ -2,7 +2,12 @@
 
 from enum import StrEnum
 
+import msgspec
 from msgspec import Struct
+
+from nlg_trainer.acts.sentences import Sentence, Status
+
+AUTO = "auto"
 
 
 class Request(StrEnum):
@@ -29,6 +34,23 @@ class Policy(StrEnum):
     TYPE = "type"
 
 
+class RecipeName(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"  # The method as printed, with no checks: the baseline of every comparison.
+
+
+class Recipe(Struct, frozen=True):
+    """What `train` was last asked for."""
+
+    writer: str = AUTO  # Or `small`, `large`, a folder, or the name of an LSTM.
+    name: RecipeName = RecipeName.DEFAULT
+    seed: int = 0
+
+    @property
+    def is_paper(self) -> bool:
+        return self.name is RecipeName.PAPER
+
+
 class Settings(Struct, frozen=True):
     policy: Policy = Policy.CONTEXTUAL
     alpha: float = 0.3  # 0 minds only the designer's effort; 1, only what is learned.
@@ -41,7 +63,7 @@ class Settings(Struct, frozen=True):
 class Context(Struct, frozen=True):
     """What is known of an act before anything is asked."""
 
-    confidence: float = 0.0  # How far the generator's own samples agree with its utterance.
+    confidence: float = 0.0  # From 0 to 1: how sure the writer is of its suggestion.
     coverage: int = 0  # Phrasings for the act's signature.
     words: int = 0  # In the utterance.
     value_words: int = 0  # In the act's values: each is a chance to mishear.
@@ -58,6 +80,8 @@ class Prompt(Struct, frozen=True):
     probabilities: dict[Request, float]
     context: Context
     version: int  # Of the model that made the utterance.
+    wording: str = ""  # Of the utterance.
+    status: Status = Status.SUGGESTED
 
 
 class Draft(Struct, frozen=True):
@@ -82,12 +106,35 @@ class Turn(Struct, frozen=True):
 
 
 class Version(Struct, frozen=True):
-    """A published generator. Its weights may have been thinned out since; this summary stays."""
+    """The result of a training. Its weights may have been thinned out since; this summary stays."""
 
     id: int = 0
     revision: int = 0  # Of the sentences that it learned from.
-    base: int | None = None  # The fully trained version that it was fine-tuned from.
+    base: int | None = None  # The version that fine-tunes start from; 0 for this one.
     trained: bool = False  # False for the templates alone.
     phrasings: int = 0
     turns: int = 0
     scores: dict[str, float] = {}  # On held-out references.
+    latest: int = 0  # The id of the last sentence that it could learn from.
+    made_by: str = ""  # The model and method that the weights are for.
+    checksum: int = 0  # Of the weights, by CRC-32.
+
+
+class Suggestions(Struct, frozen=True):
+    """A signature's checked wordings, best first, and what they were made from."""
+
+    wordings: list[str]
+    confidence: float
+    asked_for: int  # So many were wanted; fewer may have passed.
+    version: int
+    revision: int
+    latest: int  # The id of the last sentence that the writer could see.
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def as_row(sentence: Sentence) -> tuple[object, ...]:
+    stored = msgspec.structs.asdict(sentence)
+    return tuple((stored | {"reach": as_json(sentence.reach), "id": sentence.id or None}).values())

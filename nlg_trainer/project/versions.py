@@ -1,18 +1,17 @@
-"""A project's model versions: a summary of each, and the weights of some."""
+"""A project's model versions: a summary of each, and the weights of some, which are a cache."""
 
+import zlib
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec.structs import replace
 
-from nlg_trainer.errors import UserError
-from nlg_trainer.project.records import Version
+from nlg_trainer.project.records import Version, as_json
 
 if TYPE_CHECKING:
     from nlg_trainer.project.project import Project
 
 RECENT_KEPT = 3
-OLDER_KEPT = 5
+OLDER_KEPT = 3
 
 
 class Versions:
@@ -23,31 +22,32 @@ class Versions:
         return self._select("ORDER BY id")
 
     def kept(self) -> list[Version]:
-        """Those that can be restored."""
-        return self._select("WHERE length(language) ORDER BY id")
+        """Those that can be restored. Empty weights stand for a writer as it was downloaded."""
+        return self._select("WHERE length(weights) NOT NULL ORDER BY id")
 
     def current(self) -> Version:
-        latest = self._select("ORDER BY id DESC LIMIT 1")
-        if not latest:
-            raise UserError(f"{self._project.path} is damaged: it has no generator. Open a backup.")
-        return latest[0]
+        return next(iter(self._select("ORDER BY id DESC LIMIT 1")), Version())
 
-    def read(self, version: int) -> tuple[bytes, bytes | None]:
-        """A version's phrasebook and vocabulary, and its weights."""
-        sql = "SELECT language, weights FROM versions WHERE id = ? AND length(language)"
-        for language, weights in self._project.query(sql, version):
-            return language, weights
-        raise UserError(f"Model version {version} is no longer kept. Choose another.")
+    def weights(self, number: int, made_by: str) -> bytes | None:
+        """None if they are missing, damaged, or for another model."""
+        weights = self.stored(number)
+        labels = [(v.made_by, v.checksum) for v in self._select(f"WHERE id = {number:d}")]
+        return weights if labels == [(made_by, zlib.crc32(weights or b""))] else None
 
-    def add(self, version: Version, language: bytes, weights: bytes | None) -> Version:
+    def stored(self, number: int) -> bytes | None:
+        rows = self._project.query("SELECT weights FROM versions WHERE id = ?", number)
+        return rows[0][0] if rows else None
+
+    def add(self, version: Version, weights: bytes | None = None) -> Version:
+        version = replace(version, checksum=zlib.crc32(weights or b""))
         with self._project.transaction() as connection:
-            row = (msgspec.json.encode(version), language, weights)
-            cursor = connection.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?)", row)
+            row = (as_json(version), weights)
+            cursor = connection.execute("INSERT INTO versions VALUES (NULL, ?, ?)", row)
             self._thin()
         return replace(version, id=cursor.lastrowid)
 
     def set_scores(self, version: Version, scores: dict[str, float]) -> None:
-        summary = msgspec.json.encode(replace(version, scores=scores))
+        summary = as_json(replace(version, scores=scores))
         self._project.query("UPDATE versions SET summary = ? WHERE id = ?", summary, version.id)
 
     def _select(self, clause: str) -> list[Version]:
@@ -57,11 +57,8 @@ class Versions:
     def _thin(self) -> None:
         """Keep the first model, the latest few and their bases, and some spread out between."""
         kept = self.kept()
-        recent = kept[-RECENT_KEPT:]
-        first = next((version for version in kept if version.trained), kept[0])
-        needed = {first.id, *(v.id for v in recent), *(v.base for v in recent)}
-        ids = [version.id for version in kept]
+        recent, ids = kept[-RECENT_KEPT:], [version.id for version in kept]
+        needed = {*ids[:1], *(v.id for v in recent), *(v.base for v in recent)}
         while len(spare := [i for i in range(len(ids)) if ids[i] not in needed]) > OLDER_KEPT:
-            closest = min(spare, key=lambda i: ids[i + 1] - ids[i - 1] if i else 0)
-            sql = "UPDATE versions SET language = NULL, weights = NULL WHERE id = ?"
-            self._project.query(sql, ids.pop(closest))
+            closest = min(spare, key=lambda i: ids[i + 1] - ids[i - 1])
+            self._project.query("UPDATE versions SET weights = NULL WHERE id = ?", ids.pop(closest))

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
-from nlg_trainer.language.acts import Act, Slot
-from nlg_trainer.language.patterns import find_values
+from nlg_trainer.acts.act import Act, Slot
+from nlg_trainer.acts.values import find_values
 from nlg_trainer.speech.spoken import digits, sound_key
 
 MIN_SIMILARITY = 65  # In percent, between sound keys.
@@ -35,23 +35,15 @@ class Repair(NamedTuple):
 
 def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scorer) -> list[Repair]:
     """Non-overlapping replacements, in order."""
-    found = find_values(text, act)
-    said = {(held.slot, held.number) for _, _, held in found}
-    taken = [(start, end) for start, end, _ in found]
+    found = [span for span in find_values(text, act) if span.held.key in act.values]
+    said, taken = {span.held.key for span in found}, [span[:2] for span in found]
     chosen = [
-        Repair(start, end, act.values(held.slot)[held.number - 1])
+        Repair(start, end, act.values[held.key])
         for start, end, held in found
-        if not held.form
-        and sound_key(text[start:end]) == sound_key(act.values(held.slot)[held.number - 1])
+        if not held.form and sound_key(text[start:end]) == sound_key(act.values[held.key])
     ]
     unsure: list[list[Repair]] = []
-    missing = [
-        slot
-        for i, slot in enumerate(act.slots)
-        if slot.value
-        and (slot.name, sum(s.name == slot.name and bool(s.value) for s in act.slots[: i + 1]))
-        not in said
-    ]
+    missing = [s for key, s in zip(act.keys, act.slots, strict=True) if key and key not in said]
     for slot in sorted(missing, key=lambda slot: -len(slot.value)):
         proposals = list(_proposals(text, slot, known.get(slot.name, ()), taken))
         if proposals and proposals[0].doubt_allowed == math.inf:

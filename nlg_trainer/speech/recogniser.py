@@ -15,6 +15,7 @@ from whisper.audio import log_mel_spectrogram
 from whisper.model import Whisper
 from whisper.tokenizer import get_tokenizer
 
+from nlg_trainer.devices import fastest_type
 from nlg_trainer.errors import UserError
 from nlg_trainer.speech.audio import MAX_TAKE_S, RATE, Samples
 
@@ -178,8 +179,4 @@ def _continuation(tokens: list[int], pool: list[list[int]]) -> list[int]:
 
 
 def _fastest_type(device: torch.device) -> torch.dtype:
-    if device.type != "cpu":
-        return torch.float16
-    # Older releases of torch can't tell.
-    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
+    return fastest_type(device) if device.type == "cpu" else torch.float16

@@ -6,10 +6,13 @@ from functools import lru_cache
 
 from text_to_num import alpha2digit
 
-from nlg_trainer.language import english
-
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "¥": "yen"}
-_SHORT_FORMS = english.ABBREVIATIONS | {
+_SHORT_FORMS = {
+    "street": "st",
+    "avenue": "ave",
+    "road": "rd",
+    "boulevard": "blvd",
+    "saint": "st",
     "gigabyte": "gb",
     "gig": "gb",
     "terabyte": "tb",

@@ -1,24 +1,26 @@
 """What dictation makes of a take."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
-import torch
 
-from nlg_trainer.generator.devices import CPU, choose_device, falling_back
-from nlg_trainer.generator.recipes import Device
-from nlg_trainer.jobs import Job, finish
-from nlg_trainer.language.acts import Act
-from nlg_trainer.language.patterns import find_values
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.values import unsaid
+from nlg_trainer.devices import CPU, Placed, choose_device
+from nlg_trainer.jobs import at_once, finish
+from nlg_trainer.preferences import Device
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.audio import MAX_TAKE_S, RATE, Samples
 from nlg_trainer.speech.matching import Repair, repaired, repairs
 from nlg_trainer.speech.recogniser import MIN_WINDOW_S, Heard, Recogniser
 from nlg_trainer.speech.transcript import Mark, Marked, Transcript
 from nlg_trainer.speech.voice import has_sound, trimmed
+
+T = TypeVar("T")
 
 # With a prompt, noise comes out as the prompt or as an invention. Whisper's estimate that there is
 # no speech tells them from real sentences, and so does its lack of confidence in the words.
@@ -32,12 +34,12 @@ class Transcriber:
     """Not safe to share between threads: one thread owns Whisper."""
 
     def __init__(self, path: Path, language: str = "en", device: Device = Device.AUTO) -> None:
-        self._path, self._language = path, language
         chosen = choose_device(device)
-        # openai-whisper's sparse buffers can't be moved to MPS.
-        self._device = chosen if chosen.type == "cuda" else CPU
-        self._recognisers: dict[torch.device, Recogniser] = {}
-        finish(falling_back(self._load, self._device))
+        self._recogniser = Placed(
+            lambda place: Recogniser(weights.load(path), language, place),
+            chosen if chosen.type == "cuda" else CPU,  # Its sparse buffers can't be moved to MPS.
+        )
+        self._with_recogniser(lambda _: None)
 
     def transcribe(
         self,
@@ -50,28 +52,18 @@ class Transcriber:
 
         `guesses` are likely wordings, and only save time.
         """
-
-        def run(device: torch.device) -> Job[Transcript]:
-            recogniser = yield from self._load(device)
-            return _transcribe(recogniser, trimmed(samples), act, known, guesses)
-
-        return (
-            finish(falling_back(run, self._device)) if has_sound(samples) else _transcript("", act)
+        if not has_sound(samples):
+            return _transcript("", act)
+        return self._with_recogniser(
+            lambda r: _transcribe(r, trimmed(samples), act, known, guesses)
         )
 
     def warm_up(self) -> None:
         """The first run is slow, so let it not be the designer's."""
-        recogniser = self._recognisers[self._device]
-        recogniser.decode(recogniser.listen(np.zeros(RATE, np.float32)), "", (), 0)
+        self._with_recogniser(lambda r: r.decode(r.listen(np.zeros(RATE, np.float32)), "", (), 0))
 
-    def _load(self, device: torch.device) -> Job[Recogniser]:
-        yield 0.0
-        if device not in self._recognisers:
-            self._recognisers = {
-                device: Recogniser(weights.load(self._path), self._language, device)
-            }
-        self._device = device
-        return self._recognisers[device]
+    def _with_recogniser(self, call: Callable[[Recogniser], T]) -> T:
+        return finish(self._recogniser.run(lambda recogniser: at_once(call, recogniser)))
 
 
 def _transcribe(
@@ -104,11 +96,8 @@ def _is_noise(heard: Heard) -> bool:
 
 
 def _transcript(text: str, act: Act, marks: tuple[Marked, ...] = ()) -> Transcript:
-    said = [held.slot for _, _, held in find_values(text, act)]
-    names = dict.fromkeys(slot.name for slot in act.slots)
-    return Transcript(
-        text, [name for name in names if said.count(name) < len(act.values(name))], marks
-    )
+    missing = dict.fromkeys(key.partition("#")[0] for key in unsaid(text, act))
+    return Transcript(text, list(missing), marks)
 
 
 def _without_loop(text: str) -> str:

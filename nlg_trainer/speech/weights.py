@@ -2,18 +2,15 @@
 
 import pickle
 import re
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from nlg_trainer import hub
 from nlg_trainer.errors import UserError
 
 if TYPE_CHECKING:
     from whisper.model import Whisper
 
-SIZES = ("tiny", "base", "small", "medium", "large-v3-turbo")
-_FILE = "model.safetensors"
 _HEAD_SIZE = 64
 # From the names that the hub's files use to openai-whisper's.
 _RENAMES = {
@@ -37,53 +34,25 @@ _RENAMES = {
 }
 
 
-def find(name: str) -> Path | None:
-    """The weights, if they are on this machine. Makes no network request."""
-    from huggingface_hub import try_to_load_from_cache
-
-    local = Path(name).expanduser()
-    if name not in SIZES and local.exists():
-        files = [*local.glob("*.safetensors"), *local.glob("*.pt")] if local.is_dir() else [local]
-        return files[0] if files else None
-    with suppress(ValueError):
-        cached = try_to_load_from_cache(_repository(name), _FILE)
-        return Path(cached) if isinstance(cached, str) else None
-    return None
-
-
-def locate(name: str, report: Callable[[float], object] | None = None) -> Path:
-    """The weights, from the Hugging Face hub if need be.
-
-    A broken-off download leaves no half file.
-    """
-    if path := find(name):
-        return path
+def pretrained(name: str) -> hub.Pretrained | None:
+    """None if the name is that of a file or a folder."""
+    if name in hub.WHISPERS:
+        return hub.WHISPERS[name]
     if Path(name).expanduser().exists() or not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
-        raise UserError(
-            f"There are no Whisper weights at {name}. Choose a .safetensors or .pt file."
-        )
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+        return None
+    repository = name if "/" in name else f"openai/whisper-{name}"
+    return hub.Pretrained(repository, "main", 0, (hub.WEIGHTS,))
 
-    class Reporter(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *args: Any, total: int = 0, initial: int = 0, **_: Any) -> None:
-            super().__init__(disable=True)
-            self.size, self.done = total, initial
 
-        def update(self, n: float = 1) -> None:
-            self.done += int(n)
-            if report and self.size:
-                report(self.done / self.size)
-
-    try:
-        return Path(
-            hf_hub_download(_repository(name), _FILE, tqdm_class=Reporter if report else None)
-        )
-    except Exception as error:  # The hub's client raises its own errors, and its HTTP library's.
-        raise UserError(
-            f"Can't download the Whisper model {_repository(name)} ({type(error).__name__}). "
-            f"Check your connection, or fetch its {_FILE} elsewhere and choose that file."
-        ) from error
+def locate(name: str, *, download: bool = True) -> Path:
+    """The weights of a size, a name on the Hugging Face hub, a file or a folder."""
+    if model := pretrained(name):
+        return (model.download() if download else model.folder()) / hub.WEIGHTS
+    local = Path(name).expanduser()
+    for path in [*local.glob("*.safetensors"), *local.glob("*.pt"), local]:
+        if path.is_file():
+            return path
+    raise UserError(f"There are no Whisper weights at {name}. Choose a .safetensors or .pt file.")
 
 
 def load(path: Path) -> "Whisper":
@@ -142,10 +111,6 @@ def load(path: Path) -> "Whisper":
             f"{path} does not hold a Whisper model. Delete it, or choose another file."
         ) from error
     return model.eval().requires_grad_(False)
-
-
-def _repository(name: str) -> str:
-    return name if "/" in name else f"openai/whisper-{name}"
 
 
 def _renamed(key: str) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nlg_trainer.language.acts import Act, Signature, parse_act
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Turn
-
-_FLAGS = 900  # The latest so many flagged phrasings are known not to cover their acts.
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 
 class Agenda:
@@ -21,30 +21,29 @@ class Agenda:
     with short values come first, as they teach the same for less to say, type or mishear.
     """
 
-    def __init__(self, project: Project, turns: Sequence[Turn]) -> None:
+    def __init__(self, project: Project, book: Phrasebook, turns: Sequence[Turn]) -> None:
         self._project = project
         pool = project.signatures()
-        self.signatures = [act.signature for act, _ in pool]
+        self.examples = [act for act, _ in pool]  # One of each signature.
+        self.signatures = [act.signature for act in self.examples]
         self._rows = {signature: i for i, signature in enumerate(self.signatures)}
         self._weights = np.array([frequency for _, frequency in pool], dtype=float) ** 0.75
         columns: dict[object, int] = {}
         parts = [
-            [columns.setdefault(p, len(columns)) for p in (s.type, *s.facts)]
-            for s in self.signatures
+            [columns.setdefault(p, len(columns)) for p in (s.type, *s.facts)] for s in self.examples
         ]
         self._parts = np.zeros((len(pool), len(columns)), dtype=np.float32)  # Types and facts.
         for row, own in enumerate(parts):
             self._parts[row, own] = 1
-        flagged = project.sentences([t.sentence for t in turns if t.sentence and t.flag][-_FLAGS:])
-        coverage = project.coverage() - Counter(str(parse_act(s.act).signature) for s in flagged)
-        self._taught = np.array([coverage[str(s)] for s in self.signatures], dtype=np.float32)
+        taught = [len(book.shipping(signature, Origin.TAUGHT)) for signature in self.signatures]
+        self._taught = np.array(taught, dtype=np.float32)
         self._passed = np.zeros(len(pool))
         self._shown: Counter[str] = Counter()
         self._rounds = np.zeros(len(pool))  # How often each signature has run out of new acts.
         for turn in turns:
             self._note_shown(turn)
 
-    def coverage(self, signature: Signature) -> int:
+    def coverage(self, signature: str) -> int:
         return int(self._taught[self._rows[signature]]) if signature in self._rows else 0
 
     def note(self, turn: Turn) -> None:
@@ -59,14 +58,14 @@ class Agenda:
             row = self._rows.get(parse_act(turn.prompt.act).signature)
             self._passed[[] if row is None else row] += 1
 
-    def upcoming(self, count: int) -> list[Signature]:
-        return [self.signatures[row] for row in self._order()[:count]]
+    def upcoming(self, count: int) -> list[Act]:
+        return [self.examples[row] for row in self._order()[:count]]
 
     def acts(self, rng: random.Random) -> Iterator[Act]:
         """The acts most worth asking about, best first: one for each signature."""
         while self.signatures:
             for row in self._order():
-                texts = self._project.acts_with(str(self.signatures[row]))
+                texts = self._project.acts_with(self.signatures[row])
                 least = min(self._shown[text] for text in texts)
                 if least > self._rounds[row]:
                     self._rounds[row] = least

@@ -1,4 +1,4 @@
-"""The teaching loop. The window, `teach` and `simulate` all drive this one."""
+"""The teaching loop: an act, a request, an answer, and what it cost and gained."""
 
 import random
 from collections.abc import Sequence
@@ -6,18 +6,21 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.wordings import placeholder
+from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.checks.phrasings import literally_checked
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language.acts import Act, parse_act
-from nlg_trainer.language.patterns import placeholder
-from nlg_trainer.language.phrasebook import Origin, Sentence
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Context, Draft, Prompt, Request, Settings, Turn
 from nlg_trainer.teaching.agenda import Agenda
 from nlg_trainer.teaching.marking import Marker
 from nlg_trainer.teaching.policies import make_bandit
 from nlg_trainer.teaching.progress import Progress
+from nlg_trainer.wording.generator import Generator, Utterance
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 MAX_SKIPS_IN_A_ROW = 3  # Then the act stays on screen, though nothing is asked.
 
@@ -25,27 +28,26 @@ MAX_SKIPS_IN_A_ROW = 3  # Then the act stays on screen, though nothing is asked.
 class Lesson:
     """Everything here follows from the project's log, so reopening resumes exactly."""
 
-    def __init__(
-        self, project: Project, generator: Generator, version: int, *, can_dictate: bool = True
-    ) -> None:
-        self.project, self.generator, self.version = project, generator, version
-        self.can_dictate = can_dictate
+    def __init__(self, project: Project, book: Phrasebook) -> None:
+        self.project, self.book = project, book
+        self.generator = Generator(book, suggestions=True)
+        self.can_dictate = True
         self.settings = project.settings
         self.turns = project.turns()
         self.prompt = project.get("prompt", Prompt | None, None)  # type: ignore[arg-type]
         self.draft = project.get("draft", Draft, Draft())
-        self._marker = Marker(project)
         self.refresh()
 
     def refresh(self) -> None:
         """Work out the state from the log again, after changes outside the loop."""
-        self.agenda = Agenda(self.project, self.turns)
+        self.agenda = Agenda(self.project, self.book, self.turns)
+        self._checks, self._marker = LiteralChecks(self.book), Marker(self.project)
         self._replay()
 
-    def use(self, generator: Generator, version: int) -> None:
-        """Swap in a new generator. The utterance on screen stays as it is."""
-        generator.rejected = self.project.rejections()
-        self.generator, self.version = generator, version
+    def checked(self, act: Act, text: str, origin: Origin = Origin.TAUGHT) -> Sentence:
+        """A sentence as the literal checks find it. They are quick enough for each keystroke."""
+        sentence = Sentence.of(act, text, origin, is_english=self.book.is_english)
+        return literally_checked(sentence, self._checks)
 
     def change_settings(self, settings: Settings) -> None:
         self.project.set("settings", settings)
@@ -80,24 +82,17 @@ class Lesson:
     def pick_up(self, act: str) -> Prompt:
         """Show an act that the designer chose. The bandit did not, so it learns nothing from it."""
         self._require_no_draft()
-        return self.show(self._prompt(parse_act(act)))
+        return self.show(self._prompt(self.book.read(act)))
 
     def say_again(self) -> None:
-        """Take up new rejections, also for the act on screen."""
-        self.use(self.generator, self.version)
-        if self.prompt:
-            utterance = self._prompt(parse_act(self.prompt.act)).utterance
-            self.show(replace(self.prompt, utterance=utterance, version=self.version), self.draft)
-
-    def echo(self) -> tuple[str, Act]:
-        """How the generator now says the latest phrasing's act, with other values."""
-        for entry in self.generator.book.entries[:-10:-1]:
-            taught = {parse_act(sentence.act) for sentence in self.project.sentences([entry.id])}
-            acts = (parse_act(text) for text in self.project.acts_with(str(entry.signature), 20))
-            other = next((act for act in acts if act not in taught), None)
-            if other and entry.origin is Origin.TAUGHT and (said := self._prompt(other).utterance):
-                return said, other
-        return "", Act("")
+        """Give the act on screen another utterance, if its own has been taken back."""
+        if not (old := self.prompt):
+            return
+        new, key = self._prompt(act := parse_act(old.act)), (act.signature, old.wording)
+        if key in self.book.rejections or key in self.book.deleted or not old.wording:
+            self.show(
+                replace(new, request=old.request, probabilities=old.probabilities), self.draft
+            )
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
         with self.project.transaction():
@@ -110,23 +105,31 @@ class Lesson:
         """The designer's own phrasing: dictated, typed, or dictated and then corrected."""
         if not draft.text.strip():
             raise UserError("There is nothing to send yet. Say or type a sentence, or pass.")
-        Row("", self.ask().act, draft.text).parsed()
-        how = (
-            Answer.DICTATED
-            if draft.text.split() == (draft.transcript or "").split()
-            else Answer.CORRECTED
-        )
-        return self._commit(
-            self.ask(), Answer.TYPED if draft.transcript is None else how, draft, seconds
-        )
+        prompt = self.ask()
+        sentence = self.checked(Row("", prompt.act, draft.text).parsed(), draft.text)
+        is_as_heard = draft.text.split() == (draft.transcript or "").split()
+        how = Answer.DICTATED if is_as_heard else Answer.CORRECTED
+        how = Answer.TYPED if draft.transcript is None else how
+        return self._commit(prompt, how, draft, seconds, sentence)
 
-    def accept(self, seconds: float = 0.0, text: str | None = None) -> Turn:
+    def accept(self, seconds: float = 0.0, other: Utterance | None = None) -> Turn:
         """Approve the utterance, or another candidate, as it is."""
         prompt = self.ask()
         self._require_no_draft()
+        text, wording = other[:2] if other else (prompt.utterance, prompt.wording)
+        if not wording:
+            raise UserError("There is no utterance to accept. Say or type one, or pass.")
+        sentence = self.approved(parse_act(prompt.act), wording)
         return self._commit(
-            prompt, Answer.ACCEPTED, replace(self.draft, text=text or prompt.utterance), seconds
+            prompt, Answer.ACCEPTED, replace(self.draft, text=text), seconds, sentence
         )
+
+    def approved(self, act: Act, wording: str) -> Sentence:
+        """Approving a phrasing again does not widen its reach."""
+        text = self.book.fill(wording, act.values) or wording
+        own = [s for s in self.book.shipping(act.signature, Origin.TAUGHT) if s.wording == wording]
+        new = Sentence(str(act), text, Origin.TAUGHT, act.signature, wording, Status.APPROVED)
+        return replace(new, reach=own[-1].reach, reason=own[-1].reason) if own else new
 
     def pass_over(self, seconds: float = 0.0, draft: Draft | None = None) -> Turn:
         """Move on with no phrasing.
@@ -134,8 +137,9 @@ class Lesson:
         Anything written or recorded stays in the log, and is paid for.
         """
         prompt = self.ask()
-        answer = Answer.SKIPPED if prompt.request is Request.SKIP else Answer.PASSED
-        return self._commit(prompt, answer, draft or self.draft, seconds)
+        draft = draft or self.draft
+        is_skip = prompt.request is Request.SKIP and not (draft.text.strip() or draft.takes)
+        return self._commit(prompt, Answer.SKIPPED if is_skip else Answer.PASSED, draft, seconds)
 
     def undo(self) -> Turn | None:
         """Take back the last answer. Its act returns to the screen, with its words as the draft."""
@@ -153,23 +157,40 @@ class Lesson:
             self.project.set_deleted([undone.sentence] if undone.sentence else [], True)
             self.show(undone.prompt, Draft() if undone.answer is Answer.ACCEPTED else undone.draft)
         del self.turns[kept:]
+        self.book.reload(self.project)
         self.refresh()
         return undone
 
-    def teach(self, sentences: Sequence[Sentence]) -> list[Turn]:
+    def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
         """Log phrasings that were written elsewhere, as typed answers. All are stored, or none."""
         waiting, draft, start = self.prompt, self.draft, len(self.turns)
         with self.project.transaction():
-            for sentence in sentences:
+            for act, text in phrasings:
                 # No utterance was shown, so the gain is over the template, and no BLEU is charted.
-                said = self.generator.template(parse_act(sentence.act))
-                prompt = Prompt(sentence.act, said, said, None, {}, Context(), self.version)
-                self._commit(prompt, Answer.TYPED, Draft(sentence.text), 0.0, scored=False)
-            acts = {parse_act(sentence.act): None for sentence in sentences}
-            self.project.add_acts(a for a in acts if not any(placeholder(s.value) for s in a.slots))
+                said = self.generator.plain(act)
+                prompt = Prompt(str(act), said, said, None, {}, Context(), self._version)
+                sentence = self.checked(act, text)
+                self._commit(prompt, Answer.TYPED, Draft(text), 0.0, sentence, scored=False)
+            acts = dict.fromkeys(act for act, _ in phrasings)
+            self.project.add_acts(a for a in acts if not any(map(placeholder, a.values.values())))
             if waiting:
                 self.show(waiting, draft)
         return self.turns[start:]
+
+    def take_in(self, flagged: Sequence[Sentence]) -> None:
+        """The judge has flagged these, so their turns gained nothing after all."""
+        by_id = {sentence.id: sentence for sentence in flagged}
+        with self.project.transaction():
+            for i, turn in enumerate(self.turns):
+                if sentence := by_id.get(turn.sentence or 0):
+                    given = turn.prompt, turn.answer, turn.draft, turn.seconds
+                    self.turns[i] = self._marker.mark(*given, sentence, self.settings, 0.0)
+                    self.project.set_turn(i + 1, self.turns[i])
+        self.refresh()
+
+    @property
+    def _version(self) -> int:
+        return self.project.versions.current().id
 
     def _require_no_draft(self) -> None:
         """A draft may be replaced only if the project has it anyway, as after an undo."""
@@ -182,18 +203,30 @@ class Lesson:
             )
 
     def _commit(
-        self, prompt: Prompt, answer: Answer, draft: Draft, seconds: float, *, scored: bool = True
+        self,
+        prompt: Prompt,
+        answer: Answer,
+        draft: Draft,
+        seconds: float,
+        sentence: Sentence | None = None,
+        *,
+        scored: bool = True,
     ) -> Turn:
-        turn = self._marker.mark(
-            prompt, answer, draft, seconds, self.generator, self.settings, self.progress.wer
-        )
+        rejection = (sentence.signature, sentence.wording) if sentence else ("", "")
         with self.project.transaction():
-            if answer not in (Answer.SKIPPED, Answer.PASSED):
-                (sentence,) = self.project.add_sentences([Sentence(prompt.act, draft.text)])
-                turn = replace(turn, sentence=sentence, counts=turn.counts if scored else ())
-            self.project.add_turn(turn)
+            if is_back := rejection in self.book.rejections:  # They have changed their mind.
+                self.project.set_rejected(rejection, False)
+            sentence = sentence and self.project.add_sentences([sentence])[0]
+            given = prompt, answer, draft, seconds
+            turn = self._marker.mark(*given, sentence, self.settings, self.progress.wer)
+            turn = turn if scored else replace(turn, counts=())
+            self.project.set_turn(len(self.turns) + 1, turn)
             self.project.set("prompt", None)
             self.project.set("draft", None)
+        if is_back:
+            self.book.reload(self.project)
+        elif sentence:
+            self.book.put(sentence)
         self.prompt, self.draft = None, Draft()
         self.turns.append(turn)
         self.agenda.note(turn)
@@ -222,18 +255,21 @@ class Lesson:
         )
 
     def _prompt(self, act: Act) -> Prompt:
-        text, confidence = "", 0.0
+        said = Utterance("", "", Status.SUGGESTED)
         with suppress(UserError):  # The designer may teach an act that can't be said yet.
-            (utterance,) = self.generator.utterances(act)
-            text, confidence = utterance.text, utterance.confidence
+            (said,) = self.generator.utterances(act)
+        confidence = float(said.status in (Status.TAUGHT, Status.APPROVED))
+        if said.wording and said.status is Status.SUGGESTED:
+            confidence = self.book.suggestions[act.signature].confidence
         context = Context(
             confidence=confidence,
             coverage=self.agenda.coverage(act.signature),
-            words=len(text.split()),
+            words=len(said.text.split()),
             value_words=sum(len(slot.value.split()) for slot in act.slots),
             wer=self.progress.wer,
         )
-        return Prompt(str(act), text, self.generator.template(act), None, {}, context, self.version)
+        plain = self.generator.plain(act)
+        return Prompt(str(act), said.text, plain, None, {}, context, self._version, *said[1:])
 
     def _random(self, purpose: str) -> random.Random:
         return random.Random(f"{self.settings.seed} {len(self.turns)} {purpose}")

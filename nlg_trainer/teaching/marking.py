@@ -1,9 +1,8 @@
 """Works out what an answer cost, and what it gained."""
 
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer.language.patterns import delexicalise
-from nlg_trainer.language.phrasebook import Sentence
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.sentences import Sentence, Status
+from nlg_trainer.acts.wordings import tokens
 from nlg_trainer.metrics.bleu import References
 from nlg_trainer.metrics.scoring import slot_errors
 from nlg_trainer.metrics.spelling import Spelling
@@ -16,6 +15,7 @@ from nlg_trainer.teaching import loss
 class Marker:
     def __init__(self, project: Project) -> None:
         self._spelling = Spelling(project.spellings)
+        self._paper_keywords = project.keywords if project.recipe.is_paper else None
 
     def mark(
         self,
@@ -23,7 +23,7 @@ class Marker:
         answer: Answer,
         draft: Draft,
         seconds: float,
-        generator: Generator,
+        sentence: Sentence | None,
         settings: Settings,
         wer: float,
     ) -> Turn:
@@ -35,13 +35,13 @@ class Marker:
                 Request.TYPE, len(draft.text.split()), normalised=normalised
             )
         gain, flag, counts = 0.0, None, []
-        if answer not in (Answer.SKIPPED, Answer.PASSED):
+        if sentence:
             references = References([self._spelling(draft.text)])
             counts = [
                 references.count(self._spelling(text))
                 for text in (prompt.utterance, prompt.template)
             ]
-            flag, err = self._check(prompt.act, draft.text, generator)
+            flag, err = self._check(sentence)
             bleu = min(counts[0].bleu(smooth=True) / 100, 1.0)
             if answer is Answer.DICTATED:
                 gain = loss.gain(bleu, wer=wer, err=err)
@@ -63,20 +63,16 @@ class Marker:
             seconds,
             gain,
             paid,
-            None,
+            sentence.id if sentence else None,
             flag,
             errors,
             () if flag else tuple(counts),
         )
 
-    @staticmethod
-    def _check(act: str, text: str, generator: Generator) -> tuple[str | None, float]:
+    def _check(self, sentence: Sentence) -> tuple[str | None, float]:
         """Why the phrasing won't be learned from, and its slot error rate."""
-        if generator.model and not generator.model.recipe.truthful:
-            parsed = parse_act(act)
-            errors, slots = slot_errors(
-                delexicalise(text, parsed), parsed.signature, generator.book.keywords
-            )
+        if self._paper_keywords is not None:
+            words = [token.strip() for token in tokens(sentence.wording)]
+            errors, slots = slot_errors(words, parse_act(sentence.act), self._paper_keywords)
             return None, errors / max(slots, 1)
-        flag = generator.book.flag(Sentence(act, text))
-        return flag, float(flag is not None)
+        return (sentence.reason, 1.0) if sentence.status is Status.FLAGGED else (None, 0.0)

@@ -1,20 +1,27 @@
-"""Looking over a project's sentences, and changing them in ways that can be undone."""
+"""Looking over a project's wordings, and changing them in ways that can be undone."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.wordings import fold
+from nlg_trainer.checks.literal import slot_problem
+from nlg_trainer.checks.phrasings import vouched_for
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.sheets import with_placeholders
 from nlg_trainer.formats.source import Row
-from nlg_trainer.generator.generator import Rejection
-from nlg_trainer.language.patterns import fold
-from nlg_trainer.language.phrasebook import Origin, Phrasebook, Sentence
-from nlg_trainer.project.project import Project
+from nlg_trainer.project.project import Rejection
+from nlg_trainer.teaching.lesson import Lesson
+from nlg_trainer.teaching.pool import made_up_acts, values_in
 
 
 class Listed(NamedTuple):
-    sentence: Sentence
-    flag: str | None  # Why it is not learned from.
+    sentence: Sentence  # A suggestion has no id.
+    status: Status
     searchable: str
 
 
@@ -41,92 +48,148 @@ def matching(rows: Iterable[T], search: str) -> list[T]:
     return found
 
 
+class Edit(NamedTuple):
+    """Typed, and not yet saved as a sentence."""
+
+    act: str = ""
+    text: str = ""
+    old: Sentence | None = None
+
+
 class Change(NamedTuple):
     added: Sequence[int] = ()
     removed: Sequence[int] = ()
-    rejected: Rejection | None = None
+    rejected: Sequence[Rejection] = ()
+    lifted: Sequence[Rejection] = ()
+    overruled: Sentence | None = None  # As it was before.
 
 
 class Review:
-    """A sentence is never altered: an edit deletes it and adds another."""
+    """A sentence's text is never altered: an edit deletes it and adds another."""
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._changes: list[Change] = []
+    def __init__(self, lesson: Lesson, changed: Callable[[], object]) -> None:
+        self._lesson, self._project, self._book = lesson, lesson.project, lesson.book
+        self._changed, self._changes = changed, list[Change]()
 
     @property
     def can_undo(self) -> bool:
         return bool(self._changes)
 
-    def listed(self, book: Phrasebook) -> list[Listed]:
-        """Every sentence, newest first."""
-        read, found = {entry.id for entry in book.entries}, []
-        for s in reversed(self._project.sentences()):
-            flag = None if s.id in read else book.flags.get(s.id) or book.flag(s)
-            found.append(Listed(s, flag, fold(f"{s.text} {s.act}")))
-        return found
+    @property
+    def edit(self) -> Edit:
+        """It is kept in the project, like the draft of an answer."""
+        return self._project.get("edit", Edit, Edit())
 
-    def problem(self, sentence: Sentence, book: Phrasebook) -> tuple[str, bool]:
-        """What is wrong with a sentence being edited, and whether vouching for it would help."""
-        if not (sentence.act.strip() and sentence.text.strip()):
-            return "", False
-        try:
-            flag = book.flag(_tidied(sentence))
-        except UserError as error:
-            return str(error), False
-        return flag or "", bool(flag) and not book.flag(_tidied(sentence)._replace(vouched=True))
+    def keep_edit(self, edit: Edit | None) -> None:
+        if (edit or Edit()) != self.edit:
+            self._project.set("edit", edit)
+
+    def listed(self) -> list[Listed]:
+        """Every sentence, newest first."""
+        book = self._book
+        return [_listed(s, book.status(s)) for s in reversed(book.sentences.values())]
+
+    def suggestions(self) -> list[Listed]:
+        """Those of the responses that have no wording in the designer's voice yet."""
+        return [
+            _listed(self._lesson.approved(act, wording), Status.SUGGESTED)
+            for act in self._lesson.agenda.examples
+            if not self._book.shipping(act.signature, Origin.TAUGHT)
+            for wording in self._book.suggested(act.signature)
+        ]
 
     def coverage(self) -> list[Coverage]:
         """The signatures that most need teaching come first."""
-        project, pool = self._project, self._project.signatures()
-        templates, phrasings = (
-            project.coverage(Origin.TEMPLATE),
-            project.coverage() + project.coverage(Origin.CORPUS),
-        )
+        book, pool = self._book, self._project.signatures()
+        shipping = (s for s in book.sentences.values() if book.status(s).ships)
+        counts = Counter((s.signature, s.origin is Origin.TEMPLATE) for s in shipping)
         total = sum(frequency for _, frequency in pool)
         rows = [
             Coverage(
-                name := str(act.signature),
+                act.signature,
                 100 * frequency / total,
-                templates[name],
-                phrasings[name],
+                counts[act.signature, True],
+                counts[act.signature, False],
                 str(act),
             )
             for act, frequency in pool
         ]
         return sorted(rows, key=lambda row: -row.share / (1 + 2 * row.phrasings))
 
-    def save(self, sentence: Sentence) -> Sentence:
-        """Add a sentence, in place of the one with its id if it has one."""
-        sentence = _tidied(sentence)
-        removed = [sentence.id] if sentence.id else []
-        with self._project.transaction():
-            self._project.set_deleted(removed, True)
-            added = self._project.add_sentences([sentence])
-        self._changes.append(Change(added, removed))
-        return sentence._replace(id=added[0])
+    def problem(self, act: str, text: str, old: Sentence | None) -> tuple[str, bool]:
+        """What is wrong with a sentence being edited, and whether the designer can overrule it."""
+        if not (act.strip() and text.strip()):
+            return "", False
+        try:
+            parsed, sentence = self._edited(act, text, old)
+        except UserError as error:
+            return str(error), False
+        return sentence.reason, bool(sentence.reason) and not slot_problem(sentence.wording, parsed)
+
+    def save(
+        self, act: str, text: str, old: Sentence | None = None, *, vouched: bool = False
+    ) -> None:
+        """Add a sentence in place of `old`; with none, a template."""
+        parsed, sentence = self._edited(act, text, old)
+        sentence, project = vouched_for(sentence) if vouched else sentence, self._project
+        removed = [old.id] if old and old.id else []
+        lifted = list(self._book.rejections & {(sentence.signature, sentence.wording)})
+        with project.transaction():
+            project.set("edit", None)
+            project.set_deleted(removed, True)
+            for rejection in lifted:
+                project.set_rejected(rejection, False)
+            (added,) = project.add_sentences([sentence])
+            if sentence.origin is Origin.TEMPLATE:
+                project.add_values(values_in([parsed]))
+            if not project.acts_with(sentence.signature, limit=1):
+                project.add_acts(made_up_acts([parsed], [], project.values()))
+        self._made(Change([added.id], removed, lifted=lifted))
+
+    def approve(self, sentences: Sequence[Sentence]) -> None:
+        self._made(Change([added.id for added in self._project.add_sentences(sentences)]))
+
+    def vouch(self, sentence: Sentence) -> None:
+        self._project.set_standing(sentence, vouched_for(sentence))
+        self._made(Change(overruled=sentence))
 
     def delete(self, ids: Sequence[int]) -> None:
         self._project.set_deleted(ids, True)
-        self._changes.append(Change(removed=ids))
+        self._made(Change(removed=ids))
 
-    def reject(self, rejection: Rejection) -> None:
-        self._project.set_rejected(rejection, True)
-        self._changes.append(Change(rejected=rejection))
+    def reject(self, rejections: Iterable[Rejection]) -> None:
+        new = [rejection for rejection in rejections if rejection not in self._book.rejections]
+        with self._project.transaction():
+            for rejection in new:
+                self._project.set_rejected(rejection, True)
+        self._made(Change(rejected=new))
 
     def undo(self) -> None:
         if not self._changes:
             return
-        added, removed, rejected = self._changes[-1]
+        added, removed, rejected, lifted, overruled = self._changes[-1]
         with self._project.transaction():
             self._project.set_deleted(added, True)
             self._project.set_deleted(removed, False)
-            if rejected:
-                self._project.set_rejected(rejected, False)
+            for rejection in (*rejected, *lifted):
+                self._project.set_rejected(rejection, rejection in lifted)
+            if overruled:
+                self._project.set_standing(vouched_for(overruled), overruled)
         self._changes.pop()
+        self._changed()
+
+    def _made(self, change: Change) -> None:
+        self._changes.append(change)
+        self._changed()
+
+    def _edited(self, act: str, text: str, old: Sentence | None) -> tuple[Act, Sentence]:
+        row = Row("", act, text)
+        row.parsed()
+        parsed = self._book.read(with_placeholders(row))
+        if old and (old.act, old.text) == (act, text):
+            return parsed, replace(old, id=0)
+        return parsed, self._lesson.checked(parsed, text, old.origin if old else Origin.TEMPLATE)
 
 
-def _tidied(sentence: Sentence) -> Sentence:
-    row = Row("", sentence.act, sentence.text)
-    row.parsed()
-    return sentence._replace(act=with_placeholders(row))
+def _listed(sentence: Sentence, status: Status) -> Listed:
+    return Listed(sentence, status, fold(f"{sentence.text} {sentence.act}"))

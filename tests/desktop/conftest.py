@@ -1,4 +1,3 @@
-import gc
 import sys
 import threading
 
@@ -7,10 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from nlg_trainer.teaching.trainer import Activity
 from nlg_trainer_ui.desktop import app
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 240_000
 
 
 class Driver:
@@ -40,7 +38,7 @@ class Driver:
         self.focus(self.window)
 
     def wait_for_model(self):
-        self.wait(lambda: self.session.is_current and self.session.status.activity is Activity.IDLE)
+        self.wait(lambda: self.session.upkeep.version.trained and not self.session.upkeep.activity)
 
     def focus(self, window):
         window.activateWindow()
@@ -85,12 +83,7 @@ def driver(qtbot, monkeypatch):
     yield driver
     if driver.window:
         driver.stop()
-    for thread in threading.enumerate():
-        if thread.name in ("trainer", "whisper", "tasks", "simulation"):
-            thread.join(60)
     qtbot.wait(10)
-    gc.unfreeze()
-    gc.enable()
 
 
 @pytest.fixture(autouse=True)

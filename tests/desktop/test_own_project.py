@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.preferences import Preferences, Theme
-from nlg_trainer.project.records import Policy
+from nlg_trainer.project.records import Policy, Recipe
 from nlg_trainer_ui.desktop import theme, window
 from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
 from nlg_trainer_ui.desktop.dialogs.settings import SettingsDialog
@@ -25,8 +25,9 @@ SHEET = (
 
 
 def test_from_a_sheet_through_preview_teach_and_review_to_export(
-    driver, write, tmp_path, monkeypatch
+    models, driver, write, tmp_path, monkeypatch
 ):
+    Preferences(writer="/no/such/folder").save()
     monkeypatch.setattr(window, "ask_to_save", lambda *_: tmp_path / "rooms.nlg")
     driver.start()
     preview = driver.window.preview(write("rooms.csv", SHEET + "bye(,Bye.\n"))
@@ -38,20 +39,22 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     driver.click(preview.go)
     driver.wait_for_project()
 
-    driver.answer("inform(name=Aspen;floor=3)", "Take the lift to 3 for Aspen.")
+    driver.answer("inform(name=Aspen;floor=3)", "You will find Aspen on floor 3.")
     driver.answer("inform(name=Aspen;screen=yes)", "Aspen has no screen.")
-    driver.answer("inform(name=Birch;screen=yes)", "Birch sports a screen.")
+    driver.answer("inform(name=Birch;screen=yes)", "Birch comes with a screen.")
+    driver.wait(lambda: any(turn.flag for turn in driver.session.lesson.turns))
+    driver.wait(lambda: not driver.session.upkeep.activity)
     driver.press("Ctrl+2")
     review = driver.window.workspace.current
     driver.wait(lambda: len(review.table.rows) == 5)
-    review.view.setCurrentText("Flagged")
+    review.view.setCurrentText("Flagged or doubted")
     review.table.selectRow(0)
-    assert "reads as screen=no" in review.flag.text()
-    review.text.setText("Aspen has a big screen.")
+    assert "opposite" in review.flag.text()
+    review.text.fill("There is a screen in Aspen.")
     review.save()
     driver.wait(lambda: not review.table.rows)
     review.view.setCurrentIndex(0)
-    review.search.setText("SPORTS")
+    review.search.setText("COMES")
     review.table.selectRow(0)
     for move, shown in ((review.delete, 0), (review.undo, 1)):
         move()
@@ -59,7 +62,7 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     review.table.selectRow(0)
     review.delete()
     review.act.setText("farewell()")
-    review.text.setText("See you.")
+    review.text.fill("See you.")
     review.save()
 
     driver.press("Ctrl+Shift+E")
@@ -68,36 +71,38 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     export.export_to(tmp_path / "out.xlsx")
     driver.wait((tmp_path / "out.xlsx").exists)
     texts = " ".join(row.text for row in read_sheet(tmp_path / "out.xlsx").rows)
-    assert "Take the lift" in texts and "big screen" in texts and "See you." in texts
-    assert "sports" not in texts and "no screen" not in texts
+    assert "You will find" in texts and "a screen in Aspen" in texts and "See you." in texts
+    assert "comes" not in texts and "no screen" not in texts
 
 
-def test_try_compares_the_models_and_progress_restores_one(driver, demo, tmp_path):
+def test_try_says_any_act_and_progress_restores_a_version(offline, driver, demo, tmp_path):
     driver.start(demo)
-    driver.answer("inform(name='Otter Bend';area=Ellerdene)", "Otter Bend hides in Ellerdene.")
+    driver.session.set_recipe(Recipe("tally-lstm"))
     driver.press("Ctrl+T")
     driver.wait_for_model()
+    first = driver.session.upkeep.version
+    driver.answer("inform(name='Otter Bend';area=Ellerdene)", "Otter Bend hides in Ellerdene.")
+    driver.press("Ctrl+T")
+    driver.wait(lambda: driver.session.upkeep.version.phrasings)
     driver.press("Ctrl+3")
     screen = driver.window.workspace.current
     screen.slots["name"].setCurrentText("Fig")
     screen.slots["area"].setCurrentText("Bow")
-    template, first, today = screen.said
-    driver.wait(lambda: today[0].sentence == "Fig hides in Bow.")
-    assert template[0].sentence == "Fig is located in Bow."
-    assert "Fig is located in Bow." in [label.sentence for label in first]
-    assert not any("hides" in label.sentence for label in first)
-    untaught = first[0].sentence
+    original, shipping, _ = screen.said
+    assert (original[0].sentence, shipping[0].sentence) == (
+        "Fig is located in Bow.",
+        "Fig hides in Bow.",
+    )
     driver.press("Ctrl+4")
     progress = driver.window.workspace.current
     progress.save_to(tmp_path / "charts.png")
     assert (tmp_path / "charts.png").stat().st_size > 10_000
     progress.versions.selectRow(1)
     progress.restore()
-    lesson = driver.session.lesson
-    driver.wait(lambda: lesson.generator.reply("inform(name=Fig;area=Bow)") == untaught)
+    assert driver.session.project.versions.current().checksum == first.checksum
 
 
-def test_a_simulated_designer_can_be_watched(driver, demo):
+def test_a_simulated_designer_can_be_watched(models, driver, demo):
     driver.start(demo)
     dialog = SimulationDialog(driver.session, driver.window)
     dialog.policies[Policy.EXP3].setChecked(False)
@@ -110,7 +115,7 @@ def test_a_simulated_designer_can_be_watched(driver, demo):
     ] and driver.session.project.turns() == []
 
 
-def test_settings_are_kept_and_every_control_has_a_name(driver, demo):
+def test_settings_are_kept_and_every_control_has_a_name(offline, driver, demo):
     driver.start(demo)
     for keys in ("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+,"):
         driver.press(keys)
@@ -136,3 +141,16 @@ def test_settings_are_kept_and_every_control_has_a_name(driver, demo):
     dialog.save()
     assert (driver.session.project.settings.alpha, Preferences.load().theme) == (0.8, Theme.DARK)
     assert theme.colours() is theme.DARK
+
+
+def test_an_unsaved_edit_survives_another_selection_and_a_restart(offline, driver, demo):
+    for is_first in (True, False):
+        driver.start(demo)
+        driver.press("Ctrl+2")
+        review = driver.window.workspace.current
+        if is_first:
+            review.table.selectRow(0)
+            review.text.fill("Half an ed")
+        review.table.selectRow(1)
+        assert review.text.text == "Half an ed" and review.act.text().startswith("book(")
+        driver.stop()

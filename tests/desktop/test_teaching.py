@@ -3,18 +3,45 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from ruamel.yaml import YAML
 
 from benchmarks.synthetic_speech import speak
+from nlg_trainer import Generator
 from nlg_trainer.preferences import Preferences, TalkMode
-from nlg_trainer.project.records import Answer, Request, Settings
-from nlg_trainer.teaching.trainer import Activity
+from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Answer, Recipe, Request
+from nlg_trainer.speech import weights
+from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
+from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
 from nlg_trainer_ui.desktop.dictation import State
 
 DOGS = "inform(name='Otter Bend';dogs=yes)"
 PRICE = "inform(name='Otter Bend';price=£21)"
 SPOKEN = "Good news, you only pay £21 at Otter Bend."
+
+
+DOMAIN = """\
+responses:
+  utter_price:
+  - text: "{name} costs {price} per night."
+  utter_area:
+  - text: "{name} is located in {area}."
+  utter_dogs:
+  - text: "{name} allows dogs."
+  utter_showers:
+  - text: "{name} provides showers."
+  utter_fires:
+  - text: "{name} permits campfires."
+  utter_more:
+  - text: Do you require any further assistance?
+"""
+
+
+@pytest.fixture(autouse=True, scope="module")
+def whisper():
+    weights.locate("base")
 
 
 def play(driver, microphone, text):
@@ -23,53 +50,77 @@ def play(driver, microphone, text):
     driver.wait(lambda: player.poll() is not None)
 
 
-def test_the_loop_from_a_spoken_phrasing_to_a_restart(microphone, driver):
-    driver.start()
-    driver.click(driver.window.start.demo)
-    driver.wait_for_project()
-    driver.session.lesson.change_settings(Settings(update_every=2))
-    driver.wait_for_model()
-    chart, path = driver.teach.sidebar.bleu, driver.session.project.path
-    driver.wait(
-        lambda: len(chart.series.get("held out", ())) == 2
-    )  # The templates, and the first model.
-
-    driver.teach.pick_up(PRICE)
+def test_from_a_spoken_phrasing_to_an_approved_line_in_the_bots_file(
+    models, microphone, driver, made, write, tmp_path
+):
+    driver.start(path := made(write("domain.yml", DOMAIN)))
+    driver.teach.pick_up("price(name='Otter Bend';price=£21)")
     driver.press("Space")
     play(driver, microphone, SPOKEN)
-    driver.press("Space")
+    driver.press("Ctrl+Return")  # It ends the take, and approves nothing.
     driver.wait(lambda: driver.teach.field.text)
     assert "only pay £21 at Otter Bend" in driver.teach.field.text
+    driver.teach.field.fill("Ahoy! A night at Otter Bend costs £21, matey.")
     driver.press("Return")
-    driver.answer(
-        "inform(name='Otter Bend';area=Ellerdene)", "Otter Bend is tucked away in Ellerdene."
-    )
-    driver.wait(lambda: len(chart.series["held out"]) == 3 and len(chart.series["generator"]) == 2)
+    driver.answer("area(name=Pip;area=Bow)", "Ahoy! Pip is over in Bow, matey.")
+    driver.answer("dogs(name=Pip)", "Ahoy! Dogs are welcome at Pip, matey.")
+    driver.answer("more()", "Ahoy! Do you need any more help, matey?")
+    driver.press("Ctrl+T")
+    driver.wait(lambda: driver.session.upkeep.version.phrasings == 4)
+    driver.wait_for_model()
+    chart = driver.teach.sidebar.bleu
+    driver.wait(lambda: chart.series["generator"])
     image = chart.plot.grab().toImage()
     pixels = {image.pixel(x, y) for x in range(image.width()) for y in range(image.height())}
     assert QColor(theme.colours().series[0]).rgb() in pixels
-    driver.teach.pick_up("inform(name='Pippin Acre';price=£19)")
-    assert "only pay £19 at Pippin Acre" in driver.teach.utterance.sentence
+    driver.teach.pick_up("fires(name=Fig)")
+    suggested = driver.teach.utterance.sentence
+    assert "matey" in suggested and "Fig" in suggested
     driver.type("Half a sent")
-    turns, series = driver.session.lesson.turns, chart.series
-    assert [t.answer for t in turns if t.sentence] == [Answer.DICTATED, Answer.TYPED]
+    turns = driver.session.lesson.turns
+    assert [t.answer for t in turns if t.sentence][:2] == [Answer.CORRECTED, Answer.TYPED]
 
     driver.stop()
     driver.start(path)
-    assert (driver.session.lesson.turns, driver.teach.sidebar.bleu.series) == (turns, series)
-    assert (
-        driver.teach.field.text == "Half a sent"
-        and "Pippin Acre" in driver.teach.utterance.sentence
-    )
-    driver.wait_for_model()
-    assert driver.session.lesson.generator.generate("inform(name=Fig;area=Bow)") == [
-        "Fig is tucked away in Bow."
-    ]
+    assert (driver.session.lesson.turns, driver.teach.field.text) == (turns, "Half a sent")
+    driver.press("Ctrl+2")
+    review = driver.window.workspace.current
+    review.view.setCurrentText("Suggestions to approve")
+    review.search.setText("fires(")
+    review.table.selectRow(0)
+    approved = review.table.selection[0].sentence.wording
+    driver.press("Ctrl+Return")
+    driver.press("Ctrl+Shift+E")
+    export = driver.dialog(ExportDialog)
+    driver.wait(export.go.isEnabled)
+    export.export_to(tmp_path / "out.yml")
+    driver.wait((tmp_path / "out.yml").exists)
+    responses = YAML(typ="safe").load(tmp_path / "out.yml")["responses"]
+    assert [v["text"] for v in responses["utter_fires"]] == ["{name} permits campfires.", approved]
+    assert len(responses["utter_showers"]) == 1 and driver.session.book.suggested("showers(name=…)")
+
+
+def test_the_window_asks_once_before_it_downloads(offline, no_microphone, driver):
+    driver.start()
+    driver.click(driver.window.start.demo)
+    driver.wait_for_project()
+    driver.wait(lambda: "a download of 1.4 GB" in driver.window.question.message.text())
+    driver.answer("goodbye()", "Cheerio!")
+    driver.window.allow_downloads(True)
+    driver.wait(lambda: "Can't download" in driver.teach.what_is_off.message.text())
+    path = driver.session.project.path
+    assert Generator.load(path).reply("goodbye()") == "Cheerio!"
+    driver.stop()
+    driver.start(path)
+    driver.wait(lambda: "Can't download" in driver.teach.what_is_off.message.text())
+    assert driver.window.question.isHidden()
 
 
 @pytest.mark.parametrize("mode", [TalkMode.HOLD, TalkMode.HANDS_FREE])
 def test_the_other_ways_to_talk_and_correcting_a_transcript(microphone, driver, demo, mode):
-    Preferences(talk_mode=mode, keep_recordings=mode is TalkMode.HOLD).save()
+    Preferences(
+        writer="/no/such/folder", talk_mode=mode, keep_recordings=mode is TalkMode.HOLD
+    ).save()
     driver.start(demo)
     driver.teach.pick_up(PRICE)
     driver.qtbot.keyPress(driver.teach.field, Qt.Key.Key_Space)
@@ -90,16 +141,14 @@ def test_the_other_ways_to_talk_and_correcting_a_transcript(microphone, driver, 
 
 
 def test_unplugging_mid_take_is_explained_and_typing_goes_on(microphone, driver, demo):
+    Preferences(writer="/no/such/folder").save()
     driver.start(demo)
     driver.teach.pick_up(PRICE)
     driver.press("Space")
     play(driver, microphone, SPOKEN)
     microphone.unplug()
     driver.wait(
-        lambda: (
-            "microphone" in driver.teach.microphone_notice.message.text()
-            and driver.teach.field.text
-        )
+        lambda: "microphone" in driver.teach.what_is_off.message.text() and driver.teach.field.text
     )
     driver.press("Return")
     assert not driver.session.lesson.can_dictate and any(
@@ -108,27 +157,29 @@ def test_unplugging_mid_take_is_explained_and_typing_goes_on(microphone, driver,
 
 
 def test_with_no_weights_the_window_says_why_and_stops_asking_for_dictation(
-    microphone, driver, demo
+    offline, microphone, driver, demo
 ):
     Preferences(whisper="/no/such/folder").save()
     driver.start(demo)
-    driver.wait(lambda: "no Whisper weights" in driver.teach.microphone_notice.message.text())
+    driver.wait(lambda: "no Whisper weights" in driver.teach.what_is_off.message.text())
     driver.press("Ctrl+P")
     assert Request.DICTATE not in driver.session.lesson.prompt.probabilities
 
 
-def test_the_loop_works_from_the_keyboard_with_no_microphone(no_microphone, driver, demo):
+def test_the_loop_works_from_the_keyboard_with_no_microphone(offline, no_microphone, driver, demo):
     driver.start(demo)
     teach, turns = driver.teach, driver.session.lesson.turns
-    assert "No microphone was found" in teach.microphone_notice.message.text()
+    assert "No microphone was found" in teach.what_is_off.message.text()
     teach.pick_up(DOGS)
     driver.type("No dogs at ot")
     driver.press("Tab")
     assert teach.field.text == "No dogs at Otter Bend"
+    driver.type(" after 9")
+    assert "the number “9”" in teach._answer._hint.text()
     driver.press("Return")
-    assert "reads as dogs=no" in teach.notice.message.text()
+    assert "the number “9”" in teach.notice.message.text()
     driver.press("Ctrl+Z")
-    assert (teach.field.text, turns) == ("No dogs at Otter Bend", [])
+    assert (teach.field.text, turns) == ("No dogs at Otter Bend after 9", [])
     driver.press("Ctrl+E")
     assert teach.field.text == teach.utterance.sentence
     driver.press("Ctrl+A")
@@ -143,9 +194,8 @@ def test_the_loop_works_from_the_keyboard_with_no_microphone(no_microphone, driv
     ]
 
 
-def test_other_wordings_can_be_rejected_and_markup_stays_text(no_microphone, driver, demo):
+def test_other_wordings_can_be_rejected_and_markup_stays_text(offline, no_microphone, driver, demo):
     driver.start(demo)
-    driver.wait_for_model()
     driver.teach.pick_up("inform(name='<b>Fig</b>';area=Bow;dogs=no)")
     assert "&lt;b&gt;Fig" in driver.teach.utterance.text()
     first = driver.teach.utterance.sentence
@@ -155,19 +205,21 @@ def test_other_wordings_can_be_rejected_and_markup_stays_text(no_microphone, dri
     assert first not in [driver.teach.utterance.sentence, *(u.text for u in dialog.table.rows)]
 
 
-def test_closing_mid_training_stops_the_trainer_and_keeps_the_draft(
-    no_microphone, driver, new_demo
+def test_closing_mid_training_stops_the_worker_and_keeps_the_draft(
+    offline, no_microphone, driver, demo
 ):
-    driver.start(new_demo)
-    driver.wait(lambda: driver.session.status.activity is Activity.TRAINING)
+    with Project.for_changes(demo) as project:
+        project.set("recipe", Recipe("cc-lstm"))
+    driver.start(demo)
+    driver.wait(lambda: driver.session.upkeep.progress.get(Activity.TRAINING))
     driver.type("Unfinished")
     driver.stop()
-    driver.start(new_demo)
+    driver.start(demo)
     assert driver.teach.field.text == "Unfinished"
 
 
 def test_an_exception_on_any_thread_reaches_the_designer_and_the_log(
-    no_microphone, driver, demo, tmp_path
+    offline, no_microphone, driver, demo, tmp_path
 ):
     driver.start(demo)
     threading.Thread(target=lambda: {}["on purpose"]).start()

@@ -97,7 +97,7 @@ def test_answers_in_a_log_that_release_0_1_0_left_are_taken_in(path):
     left = path.with_name("left.nlg")
     with closing(sqlite3.connect(path, isolation_level=None)) as old:
         old.execute("PRAGMA journal_mode = WAL")
-        old.execute("UPDATE settings SET value = ? WHERE key = 'answer'", (b'"logged"',))
+        old.execute("UPDATE settings SET value = ? WHERE key = 'answer'", ('"logged"',))
         for suffix in ("", "-wal"):
             shutil.copy(f"{path}{suffix}", f"{left}{suffix}")
     assert answer_in(left) == "logged"

@@ -10,13 +10,12 @@ import pytest
 from ruamel.yaml import YAML
 
 from nlg_trainer import Generator, UserError
+from nlg_trainer.acts.act import parse_act
 from nlg_trainer.exchange import downloading
 from nlg_trainer.formats.rnnlg import read_rows
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.jobs import finish
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.review import Review
+from nlg_trainer.project.records import Suggestions
 
 DOMAIN = """\
 version: "3.1"
@@ -46,22 +45,20 @@ def test_no_cell_becomes_a_formula(cli, write, tmp_path):
 def test_rnnlg_json_reads_back(cli, demo, tmp_path):
     cli("export", demo, tmp_path / "out.json")
     assert any(
-        parse_act(act).type == "compare" and "£" in text
+        parse_act(act).type == "compare" and "{price#2}" in text
         for _, act, text, _ in read_rows(tmp_path / "out.json")
     )
 
 
-def test_rasa_responses_have_conditions_and_a_default(cli, demo, tmp_path):
+def test_rasa_responses_have_conditions_and_a_silent_default(cli, demo, tmp_path):
     cli("export", demo, tmp_path / "out.yml")
     variants = YAML(typ="safe").load(tmp_path / "out.yml")["responses"]["utter_inform_dogs_name"]
     no = [{"type": "slot", "name": "dogs", "value": False}]
     assert {"text": "{name} does not allow dogs.", "condition": no} in variants
-    assert [v["text"] for v in variants if "condition" not in v] == [
-        "Sorry, I don't have that information."
-    ]
+    assert [v["text"] for v in variants if "condition" not in v] == [""]
 
 
-def test_an_imported_rasa_file_keeps_its_keys_and_gains_variants(cli, write, tmp_path):
+def test_an_imported_rasa_file_keeps_its_keys_and_gains_variants(offline, cli, write, tmp_path):
     project = tmp_path / "p.nlg"
     assert (
         "utter_photo, variant 1: The variant has no text"
@@ -72,7 +69,7 @@ def test_an_imported_rasa_file_keeps_its_keys_and_gains_variants(cli, write, tmp
         project,
         write("p.csv", "act,text\noffer(placename=Pip;dogsok=yes),Dogs are welcome at Pip.\n"),
     )
-    cli("export", project, tmp_path / "out.yml", "--variants", 0)
+    cli("export", project, tmp_path / "out.yml")
     before, after = YAML(typ="safe").load(DOMAIN), YAML(typ="safe").load(tmp_path / "out.yml")
     first = before["responses"]["utter_Offer"][0]
     added = {
@@ -84,34 +81,77 @@ def test_an_imported_rasa_file_keeps_its_keys_and_gains_variants(cli, write, tmp
     assert after == before and "# Kept as it is." in (tmp_path / "out.yml").read_text()
 
 
-def test_a_deleted_phrasing_is_in_no_later_export(cli, demo, write, tmp_path):
-    cli("teach", demo, write("p.csv", "act,text\ngoodbye(),Toodle pip!\n"))
-    with Project.for_changes(demo) as project:
-        Review(project).delete([project.sentences()[-1].id])
-    for name in ("out.csv", "out.yml", "out.json", "out.nlgmodel"):
-        cli("export", demo, tmp_path / name)
-        assert b"oodle" not in (tmp_path / name).read_bytes()
-    assert "oodle" not in repr(vars(Generator.load(tmp_path / "out.nlgmodel").book))
+EXPORTS = ("out.csv", "out.yml", "out.json", "out.nlgmodel")
 
 
-def test_a_model_speaks_without_qt_or_whisper(cli, demo, tmp_path):
-    cli("export", demo, tmp_path / "m", "--format", "model")
-    demo.unlink()
+def exported(cli, project, *options):
+    for name in EXPORTS:
+        assert cli("export", project, project.with_name(name), "--force", *options)[0] == 0
+    return [project.with_name(name).read_bytes() for name in EXPORTS]
+
+
+def test_only_what_was_written_or_approved_is_exported(cli, session):
+    path, act = session.project.path, parse_act("goodbye()")
+    session.teach([(act, "Toodle-oo!"), (act, "Cheerio!"), (act, "Call 999."), (act, "Ta-ra!")])
+    session.review.delete([session.lesson.turns[0].sentence])
+    session.review.reject([(act.signature, "Cheerio!")])
+    session.project.set_suggestions({"goodbye()": Suggestions(["So long!"], 1.0, 1, 1, 0, 0)})
+    for content in exported(cli, path):
+        assert b"Ta-ra" in content
+        assert not any(word in content for word in (b"Toodle", b"Cheerio", b"999.", b"So long"))
+    assert all(b"So long" in content for content in exported(cli, path, "--suggestions"))
+    for source in (path, path.with_name("out.nlgmodel")):
+        assert "So long!" not in Generator.load(source).generate(act, 9)
+        assert "So long!" in Generator.load(source, suggestions=True).generate(act, 9)
+    cli("new", path.with_name("again.nlg"), "--from", path.with_name("out.csv"))
+    assert "So long!" not in Generator.load(path.with_name("again.nlg")).generate(act, 9)
+
+
+def test_originals_can_be_replaced_and_a_rejected_one_leaves_the_file(
+    cli, write, made, open_session
+):
+    session = open_session(made(write("domain.yml", DOMAIN)))
+    session.teach([(parse_act("offer(placename=Pip)"), "Do try Pip!")])
+    path = session.project.path
+    assert all(b"Have a look" in content for content in exported(cli, path))
+    for content in exported(cli, path, "--replace-originals"):
+        assert b"Have a look" not in content and b"allows dogs" in content
+    session.review.reject([("offer(dogsok=yes;placename=…)", "{placename} allows dogs.")])
+    assert not any(b"allows dogs" in content for content in exported(cli, path))
+
+
+def test_a_wording_that_is_kept_to_its_values_stays_so_in_each_export(cli, made, open_session):
+    session = open_session(made("move(from=A;to=B),From A to B.\n"))
+    session.teach([(parse_act("move(from=Bow;to=Bow)"), "To Bow from Bow!")])
+    folder = session.project.path.parent
+    exported(cli, session.project.path)
+    cli("new", folder / "again.nlg", "--from", folder / "out.csv")
+    for name in ("out.nlgmodel", "again.nlg"):
+        assert Generator.load(folder / name).generate("move(from=X;to=Y)", 9) == ["From X to Y."]
+    (_, kept) = YAML(typ="safe").load(folder / "out.yml")["responses"]["utter_move_from_to"]
+    assert [(c["name"], c["value"]) for c in kept["condition"]] == [("from", "Bow"), ("to", "Bow")]
+
+
+def test_exporting_and_speaking_import_no_model_library(demo, tmp_path):
     program = f"""
-import sys
+import contextlib, sys
 from nlg_trainer import Generator
-print(*Generator.load({str(tmp_path / "m")!r}).generate("inform(name=Fig;dogs=no)"))
-print(*{{"PySide6", "whisper", "sounddevice"}} & set(sys.modules))"""
-    assert (
-        subprocess.check_output([sys.executable, "-c", program], text=True)
-        == "Fig does not allow dogs.\n\n"
-    )
+from nlg_trainer_ui import cli, server
+for name in {EXPORTS}:
+    with contextlib.suppress(SystemExit):
+        cli.main(["export", sys.argv[1], name, "--suggestions"])
+server.make_app(__import__("pathlib").Path("out.nlgmodel"), suggestions=True)
+print(*Generator.load("out.nlgmodel").generate("inform(name=Fig;dogs=no)"))
+print(*{{"torch", "transformers", "PySide6", "whisper", "sounddevice"}} & set(sys.modules))"""
+    said = subprocess.check_output([sys.executable, "-c", program, demo], cwd=tmp_path, text=True)
+    assert said == "Fig does not allow dogs.\n\n"
 
 
 def test_nothing_is_overwritten_unasked(cli, demo, write):
     precious = write("out.csv", "mine")
     assert cli("export", demo, precious)[0] == cli("new", precious, "--from", "demo")[0] == 1
     assert cli("export", demo, demo, "--format", "csv", "--force")[0] == 1
+    assert cli("log", demo, demo, "--force")[0] == 1
     assert precious.read_text() == "mine" and Generator.load(demo)
 
 
@@ -146,3 +186,43 @@ def test_the_pinned_checksums_are_those_of_the_corpora(corpora, tmp_path):
             else path.rpartition("/")[2]
         )
         assert hashlib.sha256((corpora / name).read_bytes()).hexdigest() == checksum
+
+
+def test_a_copy_of_a_project_lacks_its_deleted_variants(cli, made, write, open_session):
+    session = open_session(made(write("domain.yml", DOMAIN)))
+    session.review.delete([2])
+    cli("new", copy := session.project.path.with_name("copy.nlg"), "--from", session.project.path)
+    assert b"Have a look" not in copy.read_bytes() and b"allows dogs" in copy.read_bytes()
+
+
+def test_an_edited_variant_keeps_its_image_and_an_alias_is_left_alone(
+    cli, made, write, open_session
+):
+    domain = """responses:
+  utter_a: &both
+  - {text: First one., image: 1.png}
+  - {text: The second., image: 2.png}
+  utter_b: *both
+"""
+    session = open_session(made(write("domain.yml", domain)))
+    session.review.save("a()", "The second!", session.book.sentences[2])
+    cli("export", session.project.path, out := session.project.path.with_name("out.yml"))
+    responses = YAML(typ="safe").load(out)["responses"]
+    assert responses["utter_a"][1:] == [{"text": "The second!", "image": "2.png"}]
+    assert responses["utter_b"] == YAML(typ="safe").load(domain)["responses"]["utter_b"]
+
+
+def test_a_model_joins_the_replacements_and_remembers_a_rejected_join(cli, session):
+    session.teach([(parse_act("inform(name=Pip;dogs=no)"), "No dogs at Pip.")])
+    twice = parse_act("goodbye() & reqmore()")
+    session.review.reject([(twice.signature, session.book.meaning(twice))])
+    cli(
+        "export",
+        session.project.path,
+        out := session.project.path.with_name("m.nlgmodel"),
+        "--replace-originals",
+    )
+    said = Generator.load(out).generate("inform(name=Fig;area=Bow;dogs=no)")
+    assert said == ["Fig is located in Bow. No dogs at Fig."]
+    with pytest.raises(UserError, match="rejected"):
+        Generator.load(out).generate(twice)

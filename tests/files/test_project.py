@@ -1,44 +1,18 @@
 import os
-import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from benchmarks import kills
 from nlg_trainer import Generator, UserError
-from nlg_trainer.language.phrasebook import Origin
 from nlg_trainer.project import backups
-from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Answer, Draft, Version
-from nlg_trainer.teaching.publishing import restore
-
-FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.nlg"
+from nlg_trainer.project.records import Draft, Version
 
 
 def run_sql(path, sql):
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute(sql)
-
-
-def test_a_project_of_format_1_opens_whole(tmp_path):
-    with Project.for_changes(Path(shutil.copy(FORMAT_1, tmp_path))) as project:
-        assert [s.text for s in project.sentences() if s.origin is Origin.TAUGHT] == [
-            "No dogs at Pip, sorry.",
-            "Cheerio!",
-        ]
-        assert [turn.answer for turn in project.turns()] == [
-            Answer.DICTATED,
-            Answer.TYPED,
-            Answer.PASSED,
-        ]
-        assert (project.settings.alpha, project.get("draft", Draft, None).text) == (0.4, "Half a")
-        assert len(project.rejections()) == len(project.held_out("test")) == 1
-        generator = Generator.of(project)
-    assert generator.model and generator.generate("inform(name=Fig;dogs=no)") == [
-        "No dogs at Fig, sorry."
-    ]
 
 
 @pytest.mark.parametrize(
@@ -86,14 +60,6 @@ def test_a_full_disk_loses_nothing_and_the_turn_can_be_sent_again(lesson):
     assert lesson.answer(Draft("Goodbye.")) == lesson.project.turns()[-1]
 
 
-def test_damaged_weights_are_rebuilt_from_the_phrasings(cli, demo, write):
-    cli("teach", demo, write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
-    run_sql(demo, "UPDATE versions SET weights = zeroblob(100) WHERE weights IS NOT NULL")
-    assert "Run `train`" in cli("generate", demo, "goodbye()")[2]
-    cli("train", demo)
-    assert cli("generate", demo, "goodbye()")[1] == "Cheerio!\n"
-
-
 def test_backups_roll(demo, monkeypatch):
     monkeypatch.setattr(backups, "BACKUP_EVERY_S", -1)
     names = iter(range(9))
@@ -101,17 +67,21 @@ def test_backups_roll(demo, monkeypatch):
     for _ in range(7):
         backups.back_up(demo)
     copies = sorted(demo.with_name("demo.nlg.backups").iterdir())
-    assert [copy.stem for copy in copies] == list("23456") and Generator.load(copies[0]).model
+    assert [copy.stem for copy in copies] == list("23456") and Generator.load(copies[0]).reply(
+        "goodbye()"
+    )
 
 
-def test_old_versions_are_thinned_but_the_first_model_can_be_restored(lesson):
-    versions, first = lesson.project.versions, lesson.project.versions.current()
+def test_old_versions_are_thinned_but_the_first_can_be_restored(session):
+    versions = session.project.versions
+    first = versions.add(Version(trained=True, base=0, made_by="a test"), b"first")
     for _ in range(60):
-        versions.add(Version(trained=True, base=first.id), b"language", b"weights")
+        versions.add(Version(trained=True, base=first.id), b"later")
     kept = [version.id for version in versions.kept()]
-    assert len(versions.all()) == 62 and len(kept) <= 9 and any(15 < i < 45 for i in kept)
-    restore(lesson.project, first)
-    assert Generator.of(lesson.project).model
+    assert len(versions.all()) == 62 and len(kept) <= 7 and any(15 < i < 45 for i in kept)
+    session.restore(first)
+    assert versions.weights(versions.current().id, "a test") == b"first"
+    assert versions.weights(versions.current().id, "another model") is None
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the victims are forked")

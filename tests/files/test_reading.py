@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nlg_trainer import Generator, UserError
+from nlg_trainer.acts.act import parse_act
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.formats.sheets import read_sheet, read_values
-from nlg_trainer.language.acts import parse_act
 from nlg_trainer.project.project import Project
 
 ACT, TEXT = "inform(name='Café Ü';phone=0123)", "Ring Café Ü, today, on 0123."
@@ -65,6 +65,7 @@ def test_a_workbook_gives_its_cells_as_they_are_shown(tmp_path):
             "act,text\ninform(phone=555),Call us.\n",
             "t.csv, row 2: The sentence never says the value of `phone` (555)",
         ),
+        ("t.csv", "act,text\nleft(n=3),3 left of 3.\n", "no telling which is `n`"),
         ("t.csv", "act,text\nbye(),\n", "row 2: There is an act but no sentence"),
         ("t.csv", 'act,text\nbye(),"Bye\nhi(),Hello\n', "row 2: A quote is left open"),
         ("t.csv", "a,b\n1,2\n", "no header row"),
@@ -141,7 +142,7 @@ def test_e2e_and_fewshotwoz_are_read(write):
     ]
 
 
-def test_merging_adds_what_is_new_once(cli, write, tmp_path):
+def test_merging_adds_what_is_new_once(offline, cli, write, tmp_path):
     ours, theirs = tmp_path / "ours.nlg", tmp_path / "theirs.nlg"
     cli("new", ours, "--from", write("a.csv", "act,text\nbye(),Bye.\n"))
     cli("new", theirs, "--from", write("b.csv", "act,text\nbye( ),Bye.\nhi(),Hello.\n"))
@@ -190,4 +191,41 @@ def test_any_file_is_read_or_clearly_refused(write, suffix, pieces):
     with contextlib.suppress(UserError):
         found = importing.preview(read_sources([write(f"f{suffix}", start + "".join(pieces))]))
         assert len(found.examples(3)) <= 3
-        assert found.rows or found.problems
+        assert found.sentences or found.problems
+
+
+def test_a_sheet_may_name_its_responses_in_place_of_acts(offline, cli, write, made):
+    project = made(write("t.csv", "response,text\nutter_Late,{Order-ID} is late.\nbye,Bye.\n"))
+    assert cli("teach", project, write("p.csv", "Response,Text\nlate,Uh-oh: {order_id}!\n"))[0] == 0
+    assert Generator.load(project).generate("late(order_id=A1)", 2) == ["Uh-oh: A1!", "A1 is late."]
+    status, _, messages = cli("teach", project, write("q.csv", "response,text\nearly,Hm.\n"))
+    assert status == 1 and "q.csv, row 2: The project has no response “early”" in messages
+
+
+def test_add_applies_a_sheets_statuses(offline, cli, write, made):
+    project = made("bye(),Bye.\nbye(),Farewell.\n")
+    rows = "bye(),Farewell.,Rejected\nbye(),Ta-ra!,approved\nbye(),So long.,suggested\n"
+    assert cli("add", project, "--from", write("s.csv", f"act,text,status\n{rows}"))[0] == 0
+    assert Generator.load(project).generate("bye()", 9) == ["Ta-ra!", "Bye."]
+    cli("add", project, "--from", write("t.csv", "act,text,status\nbye(),Farewell.,approved\n"))
+    assert "Farewell." in Generator.load(project).generate("bye()", 9)
+
+
+def test_a_designers_own_statuses_leave_their_templates_templates(made, write):
+    rows = "i(a;b),{a} has {b}.,Approved\ni(a;c),{a} is in {c}.,Draft\n"
+    project = made(write("t.csv", f"act,text,status\n{rows}"))
+    assert Generator.load(project).reply("i(a=Al;b=tea;c=Bow)") == "Al has tea. Al is in Bow."
+
+
+def test_a_row_rejects_its_wording_whatever_article_its_value_took(offline, cli, session, write):
+    act = parse_act("inform(name=Fig;setting=orchard)")
+    session.review.approve([session.lesson.approved(act, "{name} is a {setting} spot.")])
+    session.close()
+    rows = f"act,text,status\n{act},Fig is an orchard spot.,rejected\n"
+    cli("add", session.project.path, "--from", write("s.csv", rows))
+    assert Generator.load(session.project.path).generate(act, 9) == ["Fig is an orchard campsite."]
+
+
+def test_a_template_may_have_text_that_spells_an_answer(made):
+    project = made("status(carrier=DHL),It is with DHL.\nlate(carrier='NO'),NO is late.\n")
+    assert Generator.load(project).generate("late(carrier=UPS)") == ["UPS is late."]

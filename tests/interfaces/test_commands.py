@@ -10,19 +10,46 @@ def test_help_imports_neither_torch_nor_qt():
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "\n"
 
 
-def test_from_the_starter_sheet_to_a_taught_generator(cli, write, tmp_path):
+def test_offline_teaching_works_on_plain_wording(offline, cli, write, tmp_path):
     project = tmp_path / "p.nlg"
     cli("starter", tmp_path / "s.xlsx")
     assert cli("new", project, "--from", tmp_path / "s.xlsx")[0] == 0
     phrasings = write(
         "p.csv",
         "act,text\ninform(name=Pip;dogs=yes),Pets are welcome at Pip.\n"
-        "inform(name=Pip;dogs=no),Pip allows dogs.\n",
+        "inform(name=Pip;dogs=no),No dogs at Pip after 9.\n",
     )
     status, _, messages = cli("teach", project, phrasings)
-    assert status == 0 and "p.csv, row 3: The sentence reads as dogs=yes" in messages
+    assert status == 0 and "p.csv, row 3: Flagged. The sentence has the number “9”" in messages
+    assert "no suggestions for now. Can't download" in messages
     assert cli("generate", project, "inform(name=Fig;dogs=yes)")[1] == "Pets are welcome at Fig.\n"
+    assert json.loads(
+        cli("generate", project, "inform(name=Fig;food=Lao;dogs=no)", "--json")[1]
+    ) == {
+        "act": "inform(name=Fig;food=Lao;dogs=no)",
+        "utterances": ["Fig serves Lao food. Fig does not allow dogs."],
+        "statuses": ["plain"],
+    }
     assert "There already: 2" in cli("teach", project, phrasings)[2]
+
+
+def test_generate_refuses_only_an_unknown_type_or_slot(offline, cli, demo):
+    for act, named in (
+        ("sing()", "`sing`"),
+        ("goodbye() & sing()", "`sing`"),
+        ("greet(x=1)", "`x`"),
+    ):
+        status, _, messages = cli("generate", demo, act)
+        assert status == 1 and named in messages and messages.count("\n") == 1
+    said = json.loads(cli("generate", demo, "book(name=Fig)", "--json")[1])
+    assert (said["utterances"], said["statuses"]) == (["Book (name: Fig)"], ["suggested"])
+
+
+def test_an_unknown_model_is_refused_and_changes_nothing(cli, demo):
+    before = demo.read_bytes()
+    assert "There is no model “huge”" in cli("train", demo, "--model", "huge")[2]
+    assert "for an LSTM" in cli("train", demo, "--model", "small", "--recipe", "paper")[2]
+    assert demo.read_bytes() == before
 
 
 def test_a_sheet_with_an_unreadable_row_teaches_nothing(cli, demo, write):
@@ -46,23 +73,20 @@ def test_generate_answers_every_line_even_if_one_cannot_be_said(cli, demo, write
     ]
 
 
-def test_a_model_adapts_to_slots_and_words_that_it_never_had(cli, demo, write, tmp_path):
-    project = tmp_path / "p.nlg"
-    cli(
-        "new",
-        project,
-        "--from",
-        write("t.csv", "act,text\nquote(model=Zed;watts=40),The Zed draws 40 watts.\n"),
-    )
-    assert cli("train", project, "--start-from", demo)[0] == 0
-    adapted = Generator.load(project)
-    assert adapted.generate("quote(model=Ace;watts=9)") == ["The Ace draws 9 watts."]
-    assert {"slot:dogs", "slot:watts"} <= set(adapted.model.vocabulary.symbols)
-
-
 def test_doctor_says_how_to_mend_missing_weights(cli):
     from nlg_trainer.preferences import Preferences
 
     Preferences(whisper="/no/such/folder").save()
     status, output, _ = cli("doctor")
     assert status == 1 and "MEND Whisper" in output and "Settings" in output and "GPU" in output
+
+
+def test_teaching_a_sheet_again_does_not_bring_back_what_was_deleted(
+    offline, cli, demo, write, open_session
+):
+    cli("teach", demo, sheet := write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
+    session = open_session(demo)
+    session.review.delete([max(session.book.sentences)])
+    session.close()
+    assert cli("teach", demo, sheet)[0] == 0
+    assert "Cheerio!" not in Generator.load(demo).generate("goodbye()", 9)

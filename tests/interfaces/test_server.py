@@ -3,12 +3,13 @@ import time
 import pytest
 from fastapi.testclient import TestClient
 
+from nlg_trainer.project.records import Suggestions
 from nlg_trainer_ui.server import MAX_BODY_BYTES, make_app
 from tests.files.test_exporting import DOMAIN
 
 
-def connect(path):
-    return TestClient(make_app(path), base_url="http://localhost")
+def connect(path, **options):
+    return TestClient(make_app(path, **options), base_url="http://localhost")
 
 
 @pytest.fixture
@@ -72,11 +73,26 @@ def test_an_imported_response_keeps_its_name_and_buttons(cli, write, tmp_path):
     assert ask_as_rasa(client, "utter_photo") == {"text": "", "custom": {"photo": "a.png"}}
 
 
-def test_a_newly_taught_model_is_served_without_a_restart(client, cli, demo, write):
-    before = client.get("/health").json()
+def test_a_new_phrasing_is_served_without_a_restart(offline, client, cli, demo, write):
     cli("teach", demo, write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
     for _ in range(600):
-        if client.get("/health").json() != before:
+        if ask_as_rasa(client, "utter_goodbye") == {"text": "Cheerio!"}:
             break
         time.sleep(0.1)
     assert client.post("/generate", json={"act": "goodbye()"}).json()["utterances"] == ["Cheerio!"]
+
+
+def test_suggestions_are_served_only_if_asked_for(session):
+    session.project.set_suggestions({"goodbye()": Suggestions(["So long!"], 1.0, 1, 1, 0, 0)})
+    for asked in (False, True):
+        client = connect(session.project.path, suggestions=asked)
+        said = client.post("/generate", json={"act": "goodbye()", "top": 9}).json()["utterances"]
+        assert ("So long!" in said) == asked
+
+
+def test_a_rejected_original_is_not_served(write, made, open_session):
+    session = open_session(made(write("domain.yml", DOMAIN)))
+    session.review.reject([("offer(placename=…)", "Have a look at {placename}.")])
+    assert ask_as_rasa(connect(session.project.path), "utter_Offer", placeName="Fig") == {
+        "text": ""
+    }

@@ -1,6 +1,7 @@
 import json
 import socket
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -9,13 +10,18 @@ import soxr
 
 from benchmarks.synthetic_speech import no_speech, speak
 from nlg_trainer import UserError
-from nlg_trainer.language.acts import parse_act
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Recipe
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.audio import RATE
 from nlg_trainer.speech.matching import repaired, repairs
 from nlg_trainer.speech.microphone import Microphone
 from nlg_trainer.speech.recogniser import Recogniser
 from nlg_trainer.speech.transcriber import Transcriber, _without_loop
+from nlg_trainer.teaching.process import ProcessWorker
+from nlg_trainer.teaching.session import Session
+from nlg_trainer.teaching.upkeep import Activity
 
 ACT = parse_act("inform(name='Heron Hollow';price=£18)")
 SAID = "A night at Heron Hollow costs £18."
@@ -174,17 +180,17 @@ def test_clipping_is_explained(microphone, speech):
     )
 
 
-def test_no_audio_is_dropped_while_a_fine_tune_runs(microphone, lesson):
-    from nlg_trainer.jobs import finish
-    from nlg_trainer.teaching import updates
-
+def test_no_audio_is_dropped_while_a_fine_tune_runs(microphone, demo):
     tone = 0.5 * np.sin(np.arange(2 * RATE) * 2 * np.pi * 440 / RATE)
-
-    def tune_meanwhile():
-        player = microphone.say(tone)
-        while player.poll() is None:
-            finish(updates.update(lesson.project, lesson.generator))
-
-    take = record(Microphone(), tune_meanwhile)
+    with (
+        closing(ProcessWorker()) as worker,
+        closing(Session(Project.for_changes(demo), worker)) as session,
+    ):
+        session.set_recipe(Recipe("cc-lstm"))
+        session.learn_now()
+        session.upkeep.plan()
+        while not session.upkeep.progress[Activity.TRAINING]:
+            worker.poll(0.05)
+        take = record(Microphone(), lambda: microphone.say(tone).wait())
     loud = np.flatnonzero(np.abs(take.samples) > 0.1)
     assert take.warning == "" and loud[-1] - loud[0] == pytest.approx(len(tone), abs=40)

@@ -4,17 +4,15 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from nlg_trainer import Generator, UserError
-from nlg_trainer.generator.generator import rejection
-from nlg_trainer.jobs import finish
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer.language.phrasebook import Origin
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.sentences import Origin, Status
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Draft, Policy, Request, Settings
-from nlg_trainer.teaching import updates
 from nlg_trainer.teaching.lesson import Lesson
-from nlg_trainer.teaching.review import Review
+from nlg_trainer.wording.phrasebook import Phrasebook
 
 ACT = "inform(name='Otter Bend';dogs=yes)"
 SAID = "Bring the dog to Otter Bend."
@@ -48,22 +46,22 @@ def test_corrections_raise_the_wer_estimate_and_confirmations_lower_it(lesson):
     assert estimates[1] < estimates[0] < estimates[2]
 
 
-def test_a_false_phrasing_is_stored_flagged_and_gains_nothing(lesson):
+def test_a_phrasing_that_lacks_a_value_is_stored_flagged_and_gains_nothing(lesson):
     lesson.pick_up(ACT)
-    turn = lesson.answer(Draft("No dogs at Otter Bend."))
-    assert "reads as dogs=no" in turn.flag and turn.gain == 0
-    assert phrasings(lesson.project) == ["No dogs at Otter Bend."]
+    turn = lesson.answer(Draft("Dogs are welcome."))
+    assert "never says the value of `name`" in turn.flag and turn.gain == 0
+    assert phrasings(lesson.project) == ["Dogs are welcome."]
+    assert Generator.load(lesson.project.path).generate(ACT, 9) == ["Otter Bend allows dogs."]
 
 
-def test_undo_removes_the_phrasing_from_the_next_fine_tune(lesson):
+def test_undo_takes_the_phrasing_back_and_returns_it_as_a_draft(lesson):
     lesson.pick_up(ACT)
     lesson.answer(Draft(SAID))
-    tuned = finish(updates.update(lesson.project, lesson.generator)).generator
-    assert SAID in tuned.generate(ACT)
+    assert Generator.load(lesson.project.path).generate(ACT) == [SAID]
     lesson.ask()
     lesson.undo()
     assert (lesson.prompt.act, lesson.draft.text, lesson.turns) == (ACT, SAID, [])
-    assert SAID not in finish(updates.update(lesson.project, tuned)).generator.generate(ACT, 20)
+    assert SAID not in Generator.load(lesson.project.path).generate(ACT, 20)
 
 
 def test_nothing_replaces_a_sentence_that_is_being_written(lesson):
@@ -89,21 +87,21 @@ def test_skipped_acts_go_to_the_log_without_waiting(lesson):
 
 def test_no_act_comes_up_twice_while_others_wait(lesson):
     lesson.change_settings(Settings(Policy.TYPE))
-    lesson.generator = Generator(lesson.generator.book)
     acts = [lesson.accept().prompt.act for _ in range(90)]
     assert len(set(acts)) == 90
     assert len({parse_act(act).signature for act in acts[:20]}) == 20
     assert lesson.progress.has_levelled_off
 
 
-def test_a_rejected_sentence_is_never_generated_again(lesson):
-    act = parse_act(lesson.pick_up("inform(name='Otter Bend';dogs=no;price=£9)").act)
-    Review(lesson.project).reject(rejection(act, lesson.generator.utterances(act)[0].pattern))
-    rejected = lesson.prompt.utterance
-    lesson.say_again()
-    assert lesson.prompt.utterance != rejected
-    later = Generator.load(lesson.project.path).generate("inform(name=Fig;dogs=no;price=£9)", 20)
-    assert rejected.replace("Otter Bend", "Fig") not in later
+def test_a_rejected_wording_leaves_the_screen_until_it_is_taught_again(session):
+    for _ in range(2):
+        session.pick_up(ACT)
+        session.write(SAID)
+        session.send()
+        assert session.lesson.pick_up(ACT).status is Status.TAUGHT
+        session.review.reject([(parse_act(ACT).signature, session.lesson.prompt.wording)])
+        assert session.lesson.prompt.utterance == "Otter Bend allows dogs."
+        assert SAID not in Generator.load(session.project.path).generate(ACT, 20)
 
 
 def test_the_log_is_saved_as_csv(lesson, tmp_path):
@@ -127,12 +125,14 @@ def test_the_log_is_saved_as_csv(lesson, tmp_path):
 
 @settings(max_examples=25)
 @given(moves=st.lists(st.sampled_from(["answer", "accept", "pass", "undo", "reopen"]), max_size=14))
-def test_any_order_of_turn_undo_and_reopen_leaves_a_consistent_log(demos, tmp_path_factory, moves):
-    path = shutil.copy(demos / "new.nlg", tmp_path_factory.mktemp("moves") / "p.nlg")
+def test_any_order_of_turn_undo_and_reopen_leaves_a_consistent_log(
+    made_demo, tmp_path_factory, moves
+):
+    path = shutil.copy(made_demo, tmp_path_factory.mktemp("moves") / "p.nlg")
 
     def reopened():
         project = Project.for_changes(path)
-        return Lesson(project, Generator.of(project), 1)
+        return Lesson(project, Phrasebook.of(project))
 
     lesson, expected = reopened(), []
     for number, move in enumerate(moves):
@@ -157,3 +157,9 @@ def test_any_order_of_turn_undo_and_reopen_leaves_a_consistent_log(demos, tmp_pa
         assert phrasings(lesson.project) == [text for text in expected if text]
         assert lesson.project.turns() == lesson.turns
     lesson.project.close()
+
+
+def test_what_was_typed_before_a_pass_comes_back_with_undo(lesson):
+    lesson.show(replace(lesson.pick_up(ACT), request=Request.SKIP), Draft("Half a"))
+    lesson.pass_over()
+    assert lesson.undo().draft.text == lesson.draft.text == "Half a"

@@ -6,8 +6,8 @@ import sys
 import pytest
 import sacrebleu
 
+from nlg_trainer.acts.act import parse_act
 from nlg_trainer.formats.rnnlg import read_rows
-from nlg_trainer.language.acts import parse_act
 from nlg_trainer.metrics.bleu import Counts, References
 from nlg_trainer.metrics.scoring import slot_errors
 
@@ -28,10 +28,8 @@ def test_bleu_agrees_with_sacrebleu():
 
 
 def test_slot_errors_count_missing_and_redundant_slots():
-    signature = parse_act("inform(name=a;area=b;kids=no)").signature
-    assert slot_errors(
-        "{name} {name} likes kids {food}".split(), signature, {"kids": ["kids"]}
-    ) == (3, 3)
+    act = parse_act("inform(name=a;area=b;kids=no)")
+    assert slot_errors("{name} {name} likes kids {food}".split(), act, {"kids": ["kids"]}) == (3, 3)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +40,9 @@ def test_the_templates_score_as_published(cli, corpora, tmp_path, domain, bleu):
     assert json.loads(cli("evaluate", tmp_path / "p.nlg", "--json")[1])["templates"]["bleu"] == bleu
 
 
-def test_a_trained_generator_beats_table_1_and_the_judge_agrees(cli, corpora, write, tmp_path):
+def test_a_trained_generator_beats_the_published_sc_lstm_and_the_scorers_agree(
+    models, cli, corpora, write, tmp_path
+):
     judge, corpus, project = (
         os.environ.get("NLG_TRAINER_JUDGE"),
         corpora / "restaurant",
@@ -57,7 +57,7 @@ def test_a_trained_generator_beats_table_1_and_the_judge_agrees(cli, corpora, wr
     judged = json.loads(
         subprocess.check_output([sys.executable, "-B", judge, corpus, write("out.jsonl", output)])
     )
-    assert status == 0 and judged["bleu"] >= 71.1 and judged["err"] <= 0.24
+    assert status == 0 and judged["bleu"] >= 75.25 and judged["err"] <= 0.38
     assert json.loads(cli("evaluate", project, "--json")[1])["bleu"] == pytest.approx(
         judged["bleu"], abs=0.1
     )

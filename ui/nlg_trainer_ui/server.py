@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange.live import LiveProject
-from nlg_trainer.generator.generator import MAX_TOP
+from nlg_trainer.wording.generator import MAX_TOP
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +48,10 @@ class RasaQuestion(BaseModel):
     tracker: Tracker = Tracker()
 
 
-def make_app(path: Path, variety: float = 0.0, *, local: bool = True) -> FastAPI:
-    live = LiveProject(path)
+def make_app(
+    path: Path, variety: float = 0.0, *, local: bool = True, suggestions: bool = False
+) -> FastAPI:
+    live = LiveProject(path, suggestions=suggestions)
 
     async def keep_fresh() -> None:
         while True:
@@ -57,7 +59,7 @@ def make_app(path: Path, variety: float = 0.0, *, local: bool = True) -> FastAPI
             try:
                 await asyncio.to_thread(live.refresh)
             except UserError as error:
-                log.warning("%s The last good model stays in use.", error)
+                log.warning("%s The last good wordings stay in use.", error)
                 await asyncio.sleep(10)
 
     @asynccontextmanager
@@ -75,7 +77,7 @@ def make_app(path: Path, variety: float = 0.0, *, local: bool = True) -> FastAPI
     async def explain(_: Request, error: UserError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 422)
 
-    # These run on the event loop: answers are usually cached, and threads would share one GIL.
+    # These run on the event loop: answers take microseconds, and threads would share one GIL.
     @app.post("/generate")
     async def generate(question: Question) -> Utterances:
         wanted = variety if question.variety is None else question.variety
@@ -100,8 +102,8 @@ def make_app(path: Path, variety: float = 0.0, *, local: bool = True) -> FastAPI
     return app
 
 
-def serve(path: Path, host: str, port: int, variety: float) -> None:
-    app = make_app(path, variety, local=host in _LOOPBACK)
+def serve(path: Path, host: str, port: int, variety: float, *, suggestions: bool) -> None:
+    app = make_app(path, variety, local=host in _LOOPBACK, suggestions=suggestions)
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

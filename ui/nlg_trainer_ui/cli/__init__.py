@@ -12,7 +12,7 @@ from nlg_trainer_ui.cli import experiments, generating, projects, system
 
 app = typer.Typer(
     help=(
-        "Teach a generator to speak in your voice. "
+        "Teach your bot to speak in your voice. "
         "With no command, or just a PROJECT, opens the window."
     ),
     add_completion=False,

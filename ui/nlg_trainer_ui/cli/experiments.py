@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.generator.recipes import RecipeName
-from nlg_trainer.project.records import Policy, Settings
+from nlg_trainer.project.records import AUTO, Policy, Recipe, RecipeName, Settings
 from nlg_trainer_ui.cli.terminal import AsJson, note, progress, run
 
 app = typer.Typer()
@@ -49,6 +48,7 @@ def simulate(
     ],
     policy: Policy = _DEFAULTS.policy,
     recipe: RecipeName = RecipeName.DEFAULT,
+    model: Annotated[str, typer.Option(help="As for `train`.")] = AUTO,
     alpha: Annotated[
         float, typer.Option(min=0, max=1, help="0 minds only effort; 1, only learning.")
     ] = _DEFAULTS.alpha,
@@ -64,15 +64,15 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Run the teaching loop with a simulated designer."""
-    from nlg_trainer.experiments import simulation
-    from nlg_trainer.experiments.corpus import Corpus
+    from nlg_trainer.research import simulation
+    from nlg_trainer.research.corpus import Corpus
+    from nlg_trainer.writers.writer import checked
 
     data = Corpus.read(corpus if corpus.exists() else _folder(corpora) / corpus)
-    setup = simulation.Setup(policy, recipe, alpha, wer / 100 if wer >= 1 else wer, turns, seed)
+    chosen = checked(Recipe(model, recipe, seed))
+    setup = simulation.Setup(policy, chosen, alpha, wer / 100 if wer >= 1 else wer, turns)
     with progress("Simulating") as report:
-        points = list(
-            simulation.simulate(data.resplit() if split_211 else data, setup, report=report)
-        )
+        points = list(simulation.points(data.resplit() if split_211 else data, setup, report))
     if as_json:
         print(json.dumps(points[-1]._asdict() | {"curve": [point._asdict() for point in points]}))
         return
@@ -95,8 +95,8 @@ def reproduce(
     seeds: Annotated[int | None, typer.Option(min=1)] = None,
 ) -> None:
     """Redraw one of the papers' tables or figures. Resumes where it was stopped."""
-    from nlg_trainer.experiments import results
-    from nlg_trainer.experiments.catalogue import EXPERIMENTS
+    from nlg_trainer.research import results
+    from nlg_trainer.research.catalogue import EXPERIMENTS
 
     if experiment not in EXPERIMENTS:
         raise UserError(

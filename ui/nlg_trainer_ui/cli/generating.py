@@ -2,14 +2,31 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.generator.recipes import Device
-from nlg_trainer_ui.cli.terminal import AsJson, OnDevice, ProjectPath, Variety, note, run
+from nlg_trainer.preferences import Device
+from nlg_trainer_ui.cli.terminal import (
+    AsJson,
+    OnDevice,
+    ProjectPath,
+    Suggestions,
+    Variety,
+    follow,
+    note,
+    run,
+    worker_on,
+)
+
+if TYPE_CHECKING:
+    from nlg_trainer.acts.act import Act
+    from nlg_trainer.project.project import Project
+    from nlg_trainer.teaching.upkeep import Upkeep
+    from nlg_trainer.wording.generator import Generator
 
 app = typer.Typer()
 
@@ -28,35 +45,74 @@ def generate(
     device: OnDevice = Device.AUTO,
     as_json: AsJson = False,
 ) -> None:
-    """Say an act, or a file of them."""
-    from nlg_trainer import Generator
+    """Say an act, or a file of them, with suggestions among the utterances."""
+    from nlg_trainer.acts.act import parse_act
     from nlg_trainer.formats.act_lists import read_acts
-    from nlg_trainer.language.acts import parse_act
+    from nlg_trainer.project.project import Project
 
     if (act is None) == (acts is None):
         raise UserError("Give either an act or --acts FILE.")
     lines = read_acts(acts) if acts else [("", act or "", parse_act(act or ""))]
-    generator, failures = Generator.load(project, device), 0
-    for (where, given, _), parsed in zip(
-        lines, generator.prepared([line[2] for line in lines]), strict=True
-    ):
-        result: dict[str, object] = {"act": given}
+    with Project(project) as opened:
+        generator = _suggesting(opened, [line[2] for line in lines], top, variety, device)
+    failures = unapproved = 0
+    is_marked = sys.stdout.isatty() and not as_json  # A program that reads it gets the bare text.
+    for where, given, parsed in lines:
+        result: dict[str, object] = {}
         try:
-            result["utterances"] = utterances = generator.generate(parsed, top, variety)
+            utterances = generator.shown(generator.book.read(parsed), top, variety)
         except UserError as error:
             if not acts:
                 raise
             note(f"{where}: {error}")
-            utterances, failures = [], failures + 1
-            result |= {"utterances": [], "error": str(error)}
+            utterances, failures, result = [], failures + 1, {"error": str(error)}
+        unapproved += sum(not utterance.status.ships for utterance in utterances)
+        texts = [u.text + "  (suggested)" * (is_marked and not u.status.ships) for u in utterances]
         if as_json:
-            print(json.dumps(result, ensure_ascii=False))
+            said = {"act": given, "utterances": texts, "statuses": [u.status for u in utterances]}
+            print(json.dumps(said | result, ensure_ascii=False))
         elif acts and top > 1:
-            print(given, *utterances, sep="\n    ")
+            print(given, *texts, sep="\n    ")
         else:
-            print("\n".join(utterances))
+            print("\n".join(texts))
+    if unapproved and not (as_json or is_marked):
+        note(f"Suggested, and not yet approved: {unapproved:,} of these. --json says which.")
     if failures:
         sys.exit(1)
+
+
+@app.command()
+def check(
+    project: ProjectPath,
+    file: Annotated[Path, typer.Argument(help="A sheet of act,text or response,text rows.")],
+    device: OnDevice = Device.AUTO,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether each row means the same as its act's plain wording. Nothing is stored."""
+    from nlg_trainer import hub
+    from nlg_trainer.acts.sentences import Sentence
+    from nlg_trainer.exchange.phrasings import read_phrasings
+    from nlg_trainer.project.project import Project
+    from nlg_trainer.teaching.models import Models
+    from nlg_trainer.wording.phrasebook import Phrasebook
+
+    with Project(project) as opened:
+        rows = read_phrasings(file, opened, book := Phrasebook.of(opened))
+    for row, act in rows:
+        try:
+            book.require_known(act)
+        except UserError as error:
+            raise UserError(f"{row.where}: {error}") from error
+    if not book.is_english:
+        note("The project is not in English, so only the literal checks are made.")
+    elif not hub.JUDGE.find():
+        run(f"Downloading the judge ({hub.JUDGE.megabytes} MB)", hub.JUDGE.downloading())
+    sentences = [Sentence.of(act, row.text, is_english=book.is_english) for row, act in rows]
+    rulings = run("Checking", Models(device).judge(project, sentences))
+    for (row, _), (verdict, reason, _) in zip(rows, rulings, strict=True):
+        found = {"row": row.number, "verdict": verdict, "reason": reason}
+        plain = f"{row.where}: {verdict}. {' '.join(reason.split())}".strip()
+        print(json.dumps(found, ensure_ascii=False) if as_json else plain)
 
 
 @app.command()
@@ -66,8 +122,7 @@ def evaluate(
     variety: Variety = 0.0,
     as_json: AsJson = False,
 ) -> None:
-    """Score the generator and the templates on the held-out references."""
-    from nlg_trainer import Generator
+    """Score the generator, with its suggestions, and the templates on the held-out references."""
     from nlg_trainer.project.project import Project
     from nlg_trainer.teaching.evaluation import Evaluator
 
@@ -76,7 +131,8 @@ def evaluate(
             raise UserError(
                 f"{project} has no held-out references. Give some with `new --references`."
             )
-        result = run("Scoring", evaluator.evaluate(Generator.of(opened), top, variety))
+        generator = _suggesting(opened, evaluator.acts, top, variety, Device.AUTO)
+    result = evaluator.evaluate(generator, top, variety)
     if as_json:
         unseen = result.unseen and result.unseen._asdict()
         print(
@@ -113,7 +169,7 @@ def transcribe(
     as_json: AsJson = False,
 ) -> None:
     """Show what dictation makes of a recording."""
-    from nlg_trainer.language.acts import Act, parse_act
+    from nlg_trainer.acts.act import Act, parse_act
     from nlg_trainer.preferences import Preferences
     from nlg_trainer.project.project import Project
     from nlg_trainer.speech.audio import read_audio
@@ -149,6 +205,7 @@ def serve(
     ] = "127.0.0.1",
     port: int = 5056,
     variety: Variety = 0.0,
+    suggestions: Suggestions = False,
 ) -> None:
     """Answer a bot over HTTP: plain JSON at /generate, and Rasa's protocol at /nlg."""
     try:
@@ -157,4 +214,21 @@ def serve(
         raise UserError(
             f"`serve` needs {error.name}. Install NLG Trainer with its [serve] extra."
         ) from error
-    serve(project, host, port, variety)
+    serve(project, host, port, variety, suggestions=suggestions)
+
+
+def _suggesting(
+    project: "Project", acts: "Sequence[Act]", top: int, variety: float, device: Device
+) -> "Generator":
+    from nlg_trainer.teaching.on_demand import suggest
+    from nlg_trainer.wording.generator import Generator
+    from nlg_trainer.wording.phrasebook import Phrasebook
+
+    def settle(upkeep: "Upkeep") -> None:
+        follow(upkeep)
+        if upkeep.why_no_suggestions:
+            note(upkeep.why_no_suggestions)
+
+    generator = Generator(book := Phrasebook.of(project), suggestions=True)
+    suggest(project, generator, map(book.read, acts), top, variety, worker_on(device), settle)
+    return generator

@@ -6,12 +6,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.generator.recipes import Architecture, Device, Recipe, RecipeName
+from nlg_trainer.preferences import Device
+from nlg_trainer.project.records import AUTO, Recipe, RecipeName
 from nlg_trainer_assets import DEMO
-from nlg_trainer_ui.cli.terminal import Force, OnDevice, ProjectPath, counted, note, note_some, run
+from nlg_trainer_ui.cli.terminal import (
+    Force,
+    OnDevice,
+    ProjectPath,
+    Suggestions,
+    counted,
+    follow,
+    note,
+    note_some,
+    worker_on,
+)
 
 if TYPE_CHECKING:
     from nlg_trainer.exchange.importing import Preview
+    from nlg_trainer.teaching.session import Session
 
 app = typer.Typer()
 
@@ -37,6 +49,9 @@ def new(
     preview: Annotated[
         bool, typer.Option("--preview", help="Show what was understood; make nothing.")
     ] = False,
+    language: Annotated[
+        str, typer.Option(help="A code such as en or de. By default it is told from the text.")
+    ] = "",
     force: Force = False,
 ) -> None:
     """Make a project from templates or a corpus."""
@@ -46,17 +61,21 @@ def new(
 
     if not (preview or force):
         require_free(project)
-    found = importing.preview(
-        read_sources(_paths(sources), values, references, templates_only=templates_only)
-    )
+    source = read_sources(_paths(sources), values, references, templates_only=templates_only)
+    source.language = language.strip().lower()[:2]
+    found = importing.preview(source)
     if preview:
         _describe(found)
         return
     importing.create(project, found, overwrite=force)
     note_some([problem.message for problem in found.problems], 5 if found.source.acts else 50)
-    made = f"{counted(len(found.types), 'act type')} and {counted(len(found.rows), 'sentence')}"
-    flagged = f" Flagged, and not learned from: {len(found.book.flags):,}." * bool(found.book.flags)
+    made = (
+        f"{counted(len(found.types), 'act type')} and {counted(len(found.sentences), 'sentence')}"
+    )
+    flagged = f" Flagged, and not learned from: {found.flagged:,}." * bool(found.flagged)
     note(f"Made {project}: {made}.{flagged}")
+    if not found.book.is_english:
+        note("Suggestions are off, because it is not in English. If it is, pass --language en.")
 
 
 @app.command()
@@ -67,7 +86,7 @@ def add(
     from nlg_trainer.exchange import importing
     from nlg_trainer.exchange.sources import read_sources
     from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.publishing import up_to_date
+    from nlg_trainer.teaching.session import Session
 
     with Project.for_changes(project) as opened:
         source = read_sources(
@@ -76,59 +95,106 @@ def add(
         found = importing.preview(source, opened)
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
-        repeats = len(source.rows) - len(found.rows)
-        note(f"Added {counted(len(found.rows), 'sentence')}. There already: {repeats:,}.")
-        run("Learning", up_to_date(opened))
+        repeats = len(source.rows) - len(found.sentences)
+        note(
+            f"Added {counted(len(found.sentences), 'sentence')}. "
+            f"There already, or passed over: {repeats:,}."
+        )
+        session = Session(opened, worker_on(Device.AUTO))
+        if session.upkeep.version.trained:
+            session.learn_now()
+            _learn(session)
 
 
 @app.command()
 def train(
     project: ProjectPath,
     model: Annotated[
-        Architecture | None, typer.Option(help="tally-lstm, or cc-lstm with the paper's recipe.")
-    ] = None,
+        str,
+        typer.Option(
+            help="auto, small, large, a model's folder, or an LSTM: "
+            "tally-lstm, cc-lstm, sc-lstm, deep-sc-lstm or enc-dec."
+        ),
+    ] = AUTO,
     recipe: RecipeName = RecipeName.DEFAULT,
     start_from: Annotated[Path | None, typer.Option(help="Adapt another project's model.")] = None,
     seed: int = 0,
     device: OnDevice = Device.AUTO,
 ) -> None:
-    """Train on all that the project holds."""
+    """Choose a project's writer, download it if need be, and train it on all the sentences."""
     from nlg_trainer.project.project import Project
+    from nlg_trainer.teaching.session import Session
+    from nlg_trainer.writers.writer import architecture, checked
 
+    if start_from and model == AUTO:
+        with Project(start_from) as parent:
+            model = architecture(parent) or parent.recipe.writer
+    chosen = checked(Recipe(model, recipe, seed))
     with Project.for_changes(project) as opened:
-        from nlg_trainer.teaching import updates
-
-        parent = updates.model_of(start_from) if start_from else None
-        chosen = Recipe.named(
-            recipe, model or (parent.recipe.architecture if parent else None), seed
-        )
-        published = run("Training", updates.train(opened, chosen, device, parent))
-        note(
-            f"Trained {chosen.architecture} on {len(published.generator.book.entries):,} sentences."
-        )
+        session, earlier = Session(opened, worker_on(device)), opened.recipe
+        session.set_recipe(chosen)
+        try:
+            _download(session)
+            session.upkeep.train(afresh=True, parent=start_from)
+            _learn(session)
+        except UserError:
+            session.set_recipe(earlier)
+            raise
+        if not session.upkeep.why_no_suggestions:
+            writer = architecture(opened) or "the writer"
+            examples = sum(map(session.book.is_example, session.book.sentences.values()))
+            note(f"Trained {writer} on the templates and {counted(examples, 'other sentence')}.")
 
 
 @app.command()
 def teach(
     project: ProjectPath,
-    file: Annotated[Path, typer.Argument(help="A sheet of act,text rows.")],
+    file: Annotated[Path, typer.Argument(help="A sheet of act,text or response,text rows.")],
     device: OnDevice = Device.AUTO,
 ) -> None:
-    """Add a sheet of phrasings, then fine-tune."""
-    from nlg_trainer.exchange.importing import teach_sheet
+    """Add a sheet of phrasings, check them, fine-tune, and write suggestions."""
+    from nlg_trainer.exchange.phrasings import read_phrasings, untaught
     from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.publishing import up_to_date
+    from nlg_trainer.teaching.session import Session
 
     with Project.for_changes(project) as opened:
-        places, repeats = teach_sheet(opened, file)
-        flags = run("Fine-tuning", up_to_date(opened, device, train=True)).book.flags
-        flagged = [f"{where}: {flags[i]}" for i, where in places.items() if i in flags]
-        for line in flagged:
-            note(line)
-        summary = f"Stored {counted(len(places), 'phrasing')}."
-        if flagged:
-            summary += f" Flagged, and not learned from until mended in Review: {len(flagged):,}."
-        note(summary + f" There already: {repeats:,}." * bool(repeats))
+        session = Session(opened, worker_on(device))
+        fresh = untaught(rows := read_phrasings(file, opened, session.book), opened)
+        turns = session.teach([(act, row.text) for row, act in fresh])
+        repeats = len(rows) - len(fresh)
+        note(
+            f"Stored {counted(len(fresh), 'phrasing')}."
+            + f" There already: {repeats:,}." * bool(repeats)
+        )
+        _download(session)
+        session.learn_now()
+        _learn(session)
+        stored = [session.book.sentences[turn.sentence or 0] for turn in turns]
+        for (row, _), sentence in zip(fresh, stored, strict=True):
+            if not sentence.status.ships:
+                note(f"{row.where}: Flagged. {sentence.reason}")
+            elif sentence.reason:
+                fate = "Kept to its own values" if sentence.reach else "Used, but not learned from"
+                note(f"{row.where}: {fate}. {sentence.reason}")
+        if flagged := sum(not sentence.status.ships for sentence in stored):
+            note(f"Flagged, and not used until mended or overruled in Review: {flagged:,}.")
+
+
+def _download(session: "Session") -> None:
+    session.find_missing()
+    session.upkeep.worker.poll()
+    for model in session.missing:
+        note(f"{model.repository} is needed: {model.megabytes:,} MB.")
+    session.upkeep.download(session.missing)
+    follow(session.upkeep)
+
+
+def _learn(session: "Session") -> None:
+    follow(session.upkeep)
+    session.want_responses()
+    follow(session.upkeep)
+    if why := session.upkeep.why_no_suggestions:
+        note(why)
 
 
 @app.command()
@@ -142,15 +208,21 @@ def export(
         ),
     ] = None,
     variants: Annotated[
-        int, typer.Option(min=0, max=20, help="Generated sentences for each signature.")
+        int, typer.Option(min=0, max=20, help="With --suggestions: how many for each response.")
     ] = 3,
+    suggestions: Suggestions = False,
+    replace_originals: Annotated[
+        bool,
+        typer.Option(
+            "--replace-originals", help="Leave out the templates of what is in your voice."
+        ),
+    ] = False,
     force: Force = False,
 ) -> None:
-    """Write the sentences, or the model, for a bot to use."""
+    """Write the templates, and what the designer wrote or approved, for a bot to use."""
     from nlg_trainer.exchange import exporting
     from nlg_trainer.files import require_free
     from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.publishing import up_to_date
 
     if kind is not None and kind not in list(exporting.Format):
         raise UserError(
@@ -160,13 +232,8 @@ def export(
     if not force:
         require_free(file)
     with Project(project) as opened:
-        is_stale = opened.versions.current().revision != opened.revision
-    with Project.for_changes(project) if is_stale else Project(project) as opened:
-        generator = run("Preparing", up_to_date(opened))
-        lines = (
-            [] if chosen is exporting.Format.MODEL else exporting.lines(opened, generator, variants)
-        )
-        exporting.export(opened, generator, file, chosen, lines, overwrite=force)
+        lines = exporting.lines(opened, variants * suggestions, replace_originals=replace_originals)
+        exporting.export(opened, file, chosen, lines, overwrite=force)
     note(f"Wrote {file}.")
 
 
@@ -177,6 +244,8 @@ def log(project: ProjectPath, file: Path, force: Force = False) -> None:
     from nlg_trainer.teaching.progress import Progress
 
     with Project(project) as opened:
+        if file.exists() and file.samefile(project):
+            raise UserError(f"{file} is the project itself. Choose another name.")
         Progress(opened.turns()).save(file, overwrite=force)
 
 

@@ -23,7 +23,7 @@ def open_window(
 
 @app.command()
 def doctor() -> None:
-    """Check Qt, the microphone, Whisper and the GPU."""
+    """Check Qt, the microphone, the models and the GPU."""
     from nlg_trainer.doctor import examine
 
     is_well = True

@@ -4,19 +4,26 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from nlg_trainer.generator.recipes import Device
 from nlg_trainer.jobs import Job, finish
+from nlg_trainer.preferences import Device
+
+if TYPE_CHECKING:
+    from nlg_trainer.teaching.upkeep import Upkeep
+    from nlg_trainer.teaching.worker import Worker
 
 T = TypeVar("T")
 
 ProjectPath = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .nlg file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-OnDevice = Annotated[Device, typer.Option(help="Where the network runs.")]
+OnDevice = Annotated[Device, typer.Option(help="Where the models run.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
+Suggestions = Annotated[
+    bool, typer.Option("--suggestions", help="Also give suggestions that nobody has approved.")
+]
 Variety = Annotated[
     float, typer.Option(min=0, max=1, help="From 0 (the best wording) to 1 (the most varied).")
 ]
@@ -55,3 +62,25 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 def run(label: str, job: Job[T]) -> T:
     with progress(label) as report:
         return finish(job, report)
+
+
+def worker_on(device: Device) -> "Worker":
+    from nlg_trainer.teaching.models import Models
+    from nlg_trainer.teaching.worker import InlineWorker
+
+    return InlineWorker(Models(device))
+
+
+def follow(upkeep: "Upkeep") -> None:
+    """Wait for the models, showing what they are doing. One that is missing stops nothing."""
+    from nlg_trainer.hub import MissingModelError
+
+    upkeep.plan()
+    while activity := upkeep.activity:
+        with progress(activity) as report:
+            while upkeep.activity is activity:
+                upkeep.worker.poll()
+                report(upkeep.progress[activity])
+    for error in upkeep.problems.values():
+        if not isinstance(error, MissingModelError):
+            raise error

@@ -1,15 +1,13 @@
 """Starts the application, and sees that no error goes unreported."""
 
-import gc
 import logging
-import os
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -19,9 +17,6 @@ from nlg_trainer_assets import ICON
 from nlg_trainer_ui.desktop.window import Window
 
 log = logging.getLogger("nlg_trainer")
-
-_COLLECT_EVERY_MS = 500
-_QUICK_TO_COLLECT = 30_000  # New objects: about 10 ms' worth.
 
 
 class _Messenger(QObject):
@@ -66,32 +61,13 @@ def _report(
         log.error("Something went wrong (%s). Your work is saved.", kind.__name__, exc_info=error)
 
 
-def collect_garbage_on_this_thread(parent: QObject) -> None:
-    """A collection on a worker thread can destroy a Qt object there, and crash.
-
-    Only new objects are looked at. A flood of them is a library or a model being loaded, which
-    would take long to look through; models hold no cycles, so they are freed without that.
-    """
-
-    def collect() -> None:
-        if gc.get_count()[0] < _QUICK_TO_COLLECT:
-            gc.collect(0)
-        gc.freeze()
-
-    gc.disable()
-    timer = QTimer(parent, interval=_COLLECT_EVERY_MS)
-    timer.timeout.connect(collect)
-    timer.start()
-
-
 def make_window() -> Window:
-    app = QApplication.instance() or QApplication(sys.argv[:1])
+    if not QApplication.instance():
+        QApplication(sys.argv[:1])
     QApplication.setApplicationName("NLG Trainer")
     QApplication.setDesktopFileName("nlg-trainer")
     QApplication.setWindowIcon(QIcon(str(ICON)))
     QApplication.setStyle("Fusion")
-    sys.setswitchinterval(0.0003)  # The window gets its turn sooner while the trainer runs.
-    collect_garbage_on_this_thread(app)
     window = Window()
     report_errors_to(window)
     window.show()
@@ -99,12 +75,7 @@ def make_window() -> Window:
 
 
 def run(project: Path | None) -> int:
-    if sys.platform == "win32":
-        import torch  # noqa: F401  # Its DLLs fail to load once Qt has started.
     window = make_window()
     if project:
         window.open_project(project)
-    status = QApplication.exec()
-    # Everything is saved. A download or a Whisper run may still be under way, and can't be stopped.
-    logging.shutdown()
-    os._exit(status)
+    return QApplication.exec()

@@ -1,24 +1,22 @@
 """The microphone and Whisper, as one state machine for the window."""
 
-import os
 import time
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from nlg_trainer.acts.act import Act
 from nlg_trainer.errors import UserError
-from nlg_trainer.language.acts import Act
+from nlg_trainer.hub import MissingModelError
 from nlg_trainer.preferences import Preferences, TalkMode
-from nlg_trainer.speech import audio, microphone, voice, weights
+from nlg_trainer.speech import audio, microphone, voice
 from nlg_trainer.speech.microphone import LEAD_OUT_S, Microphone, Take
 from nlg_trainer.speech.transcript import Transcript
-from nlg_trainer_ui.desktop.worker import Worker
-
-if TYPE_CHECKING:
-    from nlg_trainer.speech.transcriber import Transcriber
+from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.worker import Priority, Task, Worker
 
 _TICK_MS = 30
 _RESCAN_MS = 5000
@@ -37,18 +35,18 @@ class Dictation(QObject):
     heard = Signal(Transcript, str)  # With a warning about the take, if there is one.
     failed = Signal(str)
 
-    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+    def __init__(self, preferences: Preferences, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences, self.state = preferences, State.IDLE
-        self.loading = ""  # What Whisper is busy with, until it is ready.
         self.take: Take | None = None
         self._no_microphone = self._no_whisper = ""
         self._microphone: Microphone | None = None
-        self._transcriber: Transcriber | None = None
+        self._has_whisper = False
+        self._loading: Task[None] | None = None
+        self._transcribing: Task[Transcript] | None = None
         self._is_armed = False
         self._stop_at: float | None = None
-        self._takes = 0  # Tells a cancelled take's transcript from the current one's.
-        self._worker = Worker("whisper", self)
+        self._worker = worker
         self._ticker = QTimer(self, interval=_TICK_MS)
         self._ticker.timeout.connect(self._tick)
         self._rescanner = QTimer(self, interval=_RESCAN_MS, singleShot=True)
@@ -60,6 +58,10 @@ class Dictation(QObject):
         return self._no_microphone or self._no_whisper
 
     @property
+    def loading(self) -> str:
+        return "Loading Whisper" if self._loading else ""
+
+    @property
     def is_recording(self) -> bool:
         return self.state in (State.STARTING, State.LISTENING)
 
@@ -67,11 +69,18 @@ class Dictation(QObject):
         old, self.preferences = self.preferences, preferences
         is_same = (old.whisper, old.language) == (preferences.whisper, preferences.language)
         if self._no_whisper or not is_same:
-            self._transcriber, self._no_whisper = None, ""
+            self._forget_whisper()
         self.cancel()
         self.arm(False)
         self._find_microphone()
         self.changed.emit()
+
+    def try_whisper_again(self) -> None:
+        """It may have been downloaded since."""
+        if self._no_whisper:
+            self._forget_whisper()
+            self._find_microphone()
+            self.changed.emit()
 
     def arm(self, armed: bool) -> None:
         """Open the microphone ahead of a take, so that the first word is not lost."""
@@ -99,7 +108,8 @@ class Dictation(QObject):
             self._tick()
 
     def cancel(self) -> None:
-        self._takes += 1
+        if self._transcribing:
+            self._worker.cancel(self._transcribing)
         self._close()
         self._enter(State.IDLE)
 
@@ -118,7 +128,6 @@ class Dictation(QObject):
     def close(self) -> None:
         self._rescanner.stop()
         self._close()
-        self._worker.stop()
 
     def _find_microphone(self) -> None:
         before = self._no_microphone
@@ -129,40 +138,29 @@ class Dictation(QObject):
         except UserError as error:
             self._no_microphone = str(error)
             self._rescanner.start()
-        if not (self.problem or self._transcriber or self.loading):
+        if not (self.problem or self._has_whisper or self._loading):
             self._load_whisper()
         if self._no_microphone != before:
             self.changed.emit()
 
+    def _forget_whisper(self) -> None:
+        if self._loading:
+            self._worker.cancel(self._loading)
+        self._has_whisper, self._no_whisper, self._loading = False, "", None
+
     def _load_whisper(self) -> None:
-        preferences, worker = self.preferences, self._worker
+        def ended(error: UserError | None) -> None:
+            is_missing = isinstance(error, MissingModelError)
+            self._no_whisper = (
+                "Dictation needs Whisper, which has not been downloaded." * is_missing
+            )
+            self._no_whisper = self._no_whisper or str(error or "")
+            self._has_whisper, self._loading = not error, None
+            self.changed.emit()
 
-        def report(done: float) -> None:
-            worker.check()
-            worker.post(lambda: self._show_loading(f"Downloading Whisper: {done:.0%}"))
-
-        def load() -> "Transcriber":
-            path = weights.locate(preferences.whisper, report)
-            from nlg_trainer.generator.devices import use_threads
-            from nlg_trainer.speech.transcriber import Transcriber
-
-            use_threads(min(os.cpu_count() or 1, 8))
-            worker.check()
-            transcriber = Transcriber(path, preferences.language)
-            transcriber.warm_up()
-            self._transcriber = transcriber  # Set here, for a take that is already waiting.
-            return transcriber
-
-        def failed(message: str) -> None:
-            self._no_whisper = message
-            self._show_loading("")
-
-        self.loading = "Loading Whisper"
-        worker.submit(load, lambda _: self._show_loading(""), failed)
-
-    def _show_loading(self, text: str) -> None:
-        self.loading = text
-        self.changed.emit()
+        name, language = self.preferences.whisper, self.preferences.language
+        call = partial(Models.load_whisper, name=name, language=language)
+        self._loading = self._worker.submit(Task(call, Priority.SPEECH, ended, ended))
 
     def _open(self) -> bool:
         try:
@@ -215,20 +213,25 @@ class Dictation(QObject):
         except UserError as error:
             self._fail(str(error))
             return
-        context, number = self._context, self._takes
-
-        def transcribe() -> Transcript:
-            if not self._transcriber:
-                raise UserError(self._no_whisper or "Whisper could not be loaded. Check Settings.")
-            return self._transcriber.transcribe(take.samples, *context)
+        act, known, guesses = self._context
 
         def done(transcript: Transcript) -> None:
-            if number == self._takes:
-                self._enter(State.IDLE)
-                self.heard.emit(transcript, take.warning)
+            self._enter(State.IDLE)
+            self.heard.emit(transcript, take.warning)
 
+        whisper = self.preferences.whisper, self.preferences.language
+        call = partial(
+            Models.transcribe,
+            whisper=whisper,
+            samples=take.samples,
+            act=act,
+            known=known,
+            guesses=guesses,
+        )
         self._enter(State.TRANSCRIBING)
-        self._worker.submit(transcribe, done, self._fail)
+        self._transcribing = self._worker.submit(
+            Task(call, Priority.SPEECH, done, lambda error: self._fail(str(error)))
+        )
 
     def _fail(self, message: str) -> None:
         self._enter(State.IDLE)
@@ -237,6 +240,7 @@ class Dictation(QObject):
     def _enter(self, state: State) -> None:
         if state is not self.state:
             self.state = state
+            self._worker.pause(state is not State.IDLE)
             if state is State.IDLE and not self._is_armed:
                 self._close()
             self.changed.emit()

@@ -17,11 +17,11 @@ class Command(Enum):
 
     RECORD = ("Teach", "Record, stop or retake", "Ctrl+R")
     PLAY = ("Teach", "Play the take", "Ctrl+L")
-    ACCEPT = ("Teach", "Accept the utterance", "Ctrl+Return")
+    ACCEPT = ("Teach", "Approve the utterance", "Ctrl+Return")
     EDIT = ("Teach", "Edit the utterance", "Ctrl+E")
     OTHERS = ("Teach", "Other wordings…", "Ctrl+D")
     PASS = ("Teach", "Pass", "Ctrl+P")
-    VOUCH = ("Teach", "Use the flagged phrasing anyway", "Ctrl+Shift+U")
+    VOUCH = ("Teach", "Use the phrasing anyway", "Ctrl+Shift+U")
     UNDO = ("Teach", "Undo", "Ctrl+Z")
     LEARN = ("Teach", "Learn now", "Ctrl+T")
 
@@ -52,6 +52,7 @@ class Command(Enum):
 # These work in the answer field, and so are in no menu.
 FIELD_KEYS = {
     "Enter": "Send your sentence, or stop recording",
+    "Shift+Enter": "Start a new line",
     "Space": "Record, while the field is empty",
     "Tab": "Complete a value of the act",
     "Esc": "Drop the take being recorded",

@@ -1,7 +1,7 @@
 """The main window: its menus, and opening and closing projects."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,13 +11,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
+from nlg_trainer.acts import english
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import SUFFIXES, read_sources
-from nlg_trainer.generator.generator import Generator
 from nlg_trainer.preferences import Preferences, home
-from nlg_trainer.project.records import Settings
-from nlg_trainer.teaching.publishing import first_generator
+from nlg_trainer.project.backups import back_up
+from nlg_trainer.project.project import Project
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
@@ -25,12 +25,13 @@ from nlg_trainer_ui.desktop.dialogs.preview import PreviewDialog
 from nlg_trainer_ui.desktop.dialogs.settings import SettingsDialog
 from nlg_trainer_ui.desktop.dialogs.shortcut_sheet import ShortcutSheet
 from nlg_trainer_ui.desktop.dictation import Dictation
+from nlg_trainer_ui.desktop.errands import Errands
 from nlg_trainer_ui.desktop.screens.start import StartScreen
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.notice import Notice
 from nlg_trainer_ui.desktop.widgets.parts import ask_to_open, ask_to_save, column, lay_out
-from nlg_trainer_ui.desktop.worker import Worker
+from nlg_trainer_ui.desktop.worker import polled_worker
 
 if TYPE_CHECKING:
     from nlg_trainer_ui.desktop.workspace import Workspace
@@ -48,11 +49,14 @@ class Window(QMainWindow):
         self.preferences = Preferences.load()
         theme.apply(self.preferences.theme)
         self.workspace: Workspace | None = None
-        self.dictation, self._worker = Dictation(self.preferences, self), Worker("opening", self)
+        self.worker, self._errands = polled_worker(self), Errands("opening", self)
+        self.dictation, self.question = Dictation(self.preferences, self.worker, self), Notice()
         self.start, self.notice, self._stack = StartScreen(), Notice(), QStackedWidget()
         self._stack.addWidget(self.start)
         self.setCentralWidget(page := QWidget())
-        lay_out(page, column(self.notice, self._stack, grow=self._stack, spacing=0), 0)
+        lay_out(
+            page, column(self.notice, self.question, self._stack, grow=self._stack, spacing=0), 0
+        )
         self._build_menus()
         self.start.demo_chosen.connect(self.open_demo)
         self.start.new_chosen.connect(lambda: self.run(Command.NEW))
@@ -81,14 +85,16 @@ class Window(QMainWindow):
     ) -> None:
         """Open a project, having made it from a source if one is given."""
 
-        def prepare() -> Generator:
+        def prepare() -> None:
             if source:
                 importing.create(path, source(), overwrite=True)
-            return first_generator(path)
+            english.inflector()
+            with Project.for_changes(path) as project:  # Migrates it, if need be.
+                back_up(project.path)
 
         self.close_project()
         self.start.busy.setText(f"Opening {path.stem}…")
-        self._worker.submit(prepare, partial(self._enter, path), self.warn)
+        self._errands.submit(prepare, lambda _: self._enter(path), self.warn)
 
     def close_project(self, *, saving: bool = True) -> None:
         if workspace := self.workspace:
@@ -100,7 +106,7 @@ class Window(QMainWindow):
             self.workspace = None
             self._stack.setCurrentWidget(self.start)
             workspace.session.close()
-            workspace.session.deleteLater()
+            self.question.tell("")
             workspace.deleteLater()
         self.setWindowTitle("NLG Trainer")
         self.start.show_recent(self.preferences.recent)
@@ -137,7 +143,8 @@ class Window(QMainWindow):
             self.close_project(saving=False)
         self._close_dialogs()
         self.dictation.close()
-        self._worker.stop()
+        self._errands.stop()
+        self.worker.close()
 
     def _close_dialogs(self) -> None:
         for dialog in self.findChildren(QDialog):
@@ -185,23 +192,55 @@ class Window(QMainWindow):
             }
         )
 
-    def _enter(self, path: Path, generator: Generator) -> None:
+    def _enter(self, path: Path) -> None:
         from nlg_trainer_ui.desktop.workspace import Workspace  # Its charts are slow to import.
 
         self.close_project()
         self.start.busy.setText("")
         self.notice.tell("")
-        session = Session(path, generator, self)
+        with ExitStack() as opened:
+            session = WindowSession(
+                opened.enter_context(Project.for_changes(path)), self.worker, self
+            )
+            opened.pop_all()
+        session.changed.models.connect(self._on_models)
         self.dictation.configure(self.preferences)
         self.workspace = Workspace(session, self.dictation, self.run)
         self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{path.stem} – NLG Trainer")
-        QTimer.singleShot(0, session, session.start)
+        QTimer.singleShot(0, self.workspace, self._start_models)
         recent = dict.fromkeys([str(path.resolve()), *self.preferences.recent])
         self.preferences = replace(self.preferences, recent=tuple(recent)[:_RECENT])
         with suppress(UserError):  # The list of recent projects is not worth a warning.
             self.preferences.save()
+
+    def _start_models(self) -> None:
+        if self.workspace:
+            session, preferences = self.workspace.session, self.preferences
+            session.find_missing(preferences.whisper, download=bool(preferences.may_download))
+            session.start()
+
+    def _on_models(self) -> None:
+        """The first time that a download is needed, ask."""
+        self.dictation.try_whisper_again()
+        missing = self.workspace.session.missing if self.workspace else []
+        if missing and self.preferences.may_download is None:
+            size = sum(model.megabytes for model in missing) / 1000
+            self.question.tell(
+                f"Suggestions and dictation need a download of {size:.1f} GB from huggingface.co. "
+                "Nothing that you say leaves this machine. You can teach meanwhile.",
+                {
+                    "Download": partial(self.allow_downloads, True),
+                    "Not now": partial(self.allow_downloads, False),
+                },
+            )
+
+    def allow_downloads(self, allowed: bool) -> None:
+        self.question.tell("")
+        self.preferences = replace(self.preferences, may_download=allowed)
+        self._start_models()
+        self.preferences.save()
 
     def _choose_project(self) -> None:
         if path := ask_to_open(self, "Open a project", "Projects (*.nlg)"):
@@ -223,11 +262,11 @@ class Window(QMainWindow):
             session = workspace.session
             session.in_background(
                 lambda project: importing.merge(project, found),
-                lambda _: session.sentences_changed(),
+                lambda _: session.reload(),
             )
         return True
 
-    def _save_log(self, session: Session) -> None:
+    def _save_log(self, session: WindowSession) -> None:
         if path := ask_to_save(
             self,
             "Save the log",
@@ -241,17 +280,20 @@ class Window(QMainWindow):
     def _show_settings(self) -> None:
         self.dictation.cancel()
         self.dictation.arm(False)
-        settings = self.workspace.session.lesson.settings if self.workspace else None
-        SettingsDialog(self.preferences, settings, self._save_settings, self).open()
+        session = self.workspace.session if self.workspace else None
+        SettingsDialog(self.preferences, session, self._save_preferences, self).open()
 
-    def _save_settings(self, preferences: Preferences, settings: Settings) -> None:
-        self.preferences = preferences
+    def _save_preferences(self, preferences: Preferences) -> None:
+        old, self.preferences = self.preferences, preferences
         self._apply_theme()
+        preferences.save()  # The worker reads the choice of writer from there.
         if workspace := self.workspace:
-            workspace.session.lesson.change_settings(settings)
             self.dictation.configure(preferences)
-            workspace.session.status_changed.emit()
-        preferences.save()
+            if preferences.writer != old.writer:
+                workspace.session.change_writer()
+            if preferences.may_download:
+                self.question.tell("")
+            self._start_models()
 
     def _apply_theme(self) -> None:
         theme.apply(self.preferences.theme)

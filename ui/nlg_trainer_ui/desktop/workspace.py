@@ -1,24 +1,23 @@
-"""An open project's four screens, with the trainer's state above them."""
+"""An open project's four screens, with the models' state above them."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidget
 
-from nlg_trainer.teaching.trainer import Activity
 from nlg_trainer_ui.desktop.dictation import Dictation
 from nlg_trainer_ui.desktop.screens.progress import ProgressScreen
 from nlg_trainer_ui.desktop.screens.review import ReviewScreen
 from nlg_trainer_ui.desktop.screens.teach import TeachScreen
 from nlg_trainer_ui.desktop.screens.try_out import TryScreen
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, named, row
 
 
 class Workspace(QWidget):
     def __init__(
-        self, session: Session, dictation: Dictation, run: Callable[[Command], object]
+        self, session: WindowSession, dictation: Dictation, run: Callable[[Command], object]
     ) -> None:
         super().__init__()
         self.session, self.teach = session, TeachScreen(session, dictation)
@@ -40,16 +39,16 @@ class Workspace(QWidget):
             group.addButton(tab)
         self.status, self._bar = (
             label(role="muted"),
-            named(QProgressBar(textVisible=False), "Training progress"),
+            named(QProgressBar(textVisible=False), "The models' progress"),
         )
-        self.status.setAccessibleName("The trainer's state")
+        self.status.setAccessibleName("What the models are doing")
         self._bar.setFixedWidth(90)
         actions = (
             button(c.label, partial(run, c), tip=c.hint) for c in (Command.SETTINGS, Command.EXPORT)
         )
         top = row(*self._tabs.values(), STRETCH, self._bar, self.status, *actions)
         lay_out(self, column(top, self._stack, grow=self._stack, spacing=10), 12)
-        session.status_changed.connect(self._show_status)
+        session.changed.activity.connect(self._show_status)
         self.show_screen(Command.SHOW_TEACH)
 
     @property
@@ -78,16 +77,15 @@ class Workspace(QWidget):
         self.show_screen(Command.SHOW_TEACH)
 
     def _show_status(self) -> None:
-        (activity, done), session = self.session.status, self.session
-        self._bar.setVisible(activity is not Activity.IDLE)
-        self._bar.setValue(round(100 * done))
-        if activity is not Activity.IDLE:
+        session, upkeep = self.session, self.session.upkeep
+        self._bar.setVisible(upkeep.activity is not None)
+        if activity := upkeep.activity:
+            self._bar.setValue(round(100 * upkeep.progress[activity]))
             self.status.setText(f"{activity}…")
-            return
-        learned, left = session.version.phrasings, max(session.until_update, 1)
-        known = (
-            f"Learned from {learned:,} phrasing{'s' * (learned != 1)}"
-            if learned
-            else "Speaks from its templates"
-        )
-        self.status.setText(f"{known} · learns again after {left} more")
+        elif upkeep.why_no_suggestions:
+            self.status.setText("No suggestions")
+        else:
+            learned = upkeep.version.phrasings
+            known = f"Learned from {learned:,} phrasing{'s' * (learned != 1)}"
+            known = known if learned else "Speaks from its templates"
+            self.status.setText(f"{known} · learns again after {session.until_update} more")

@@ -1,32 +1,35 @@
-"""The generator's other wordings for the act on screen."""
+"""The other wordings for the act on screen."""
 
 from collections.abc import Callable
 from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
+from nlg_trainer.acts.act import parse_act
 from nlg_trainer.errors import UserError
-from nlg_trainer.generator.generator import Utterance, rejection
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer.teaching.upkeep import Activity
+from nlg_trainer.wording.generator import Utterance
+from nlg_trainer_ui.desktop.session import WindowSession
+from nlg_trainer_ui.desktop.widgets.acts import STATUSES
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, row
 from nlg_trainer_ui.desktop.widgets.table import Table
 
-_SHOWN, _VARIETY = 8, 0.3
+_SHOWN, _WANTED = 12, 4
 
 
 class CandidatesDialog(Dialog):
     def __init__(
         self,
-        session: Session,
-        approve: Callable[[str], object],
+        session: WindowSession,
+        approve: Callable[[Utterance], object],
         edit: Callable[[str], object],
         parent: QWidget,
     ) -> None:
-        super().__init__("Other wordings", parent, 760, 400)
+        super().__init__("Other wordings", parent, 820, 400)
         self._session, self._act = session, parse_act(session.lesson.ask().act)
-        self.table = Table("Other wordings", [("Wording", 0, lambda utterance: utterance.text)])
+        columns = [("Wording", 0, lambda u: u.text), ("Status", 110, lambda u: STATUSES[u.status])]
+        self.table, self._busy = Table("Other wordings", columns), label(role="muted")
         self.table.horizontalHeader().hide()
         self.table.chosen.connect(lambda _: self._leave_with(approve))
         self._undo = button("&Undo", self._undo_rejection)
@@ -34,42 +37,48 @@ class CandidatesDialog(Dialog):
         buttons = row(
             button("&Never say this", self.reject_selected),
             self._undo,
+            self._busy,
             STRETCH,
             button("Close", self.close),
-            button("&Edit", lambda: self._leave_with(edit)),
+            button("&Edit", lambda: self._leave_with(lambda utterance: edit(utterance.text))),
             button("&Approve", lambda: self._leave_with(approve), "primary"),
         )
         note = label(
             "An approved wording counts as your own. A rejected one is never said again.", "muted"
         )
         lay_out(self, column(note, self.table, buttons, spacing=12))
+        session.changed.wordings.connect(self._refresh)
+        session.changed.activity.connect(self._show_activity)
+        session.want([self._act], _WANTED)
         self._refresh()
+        self.table.setFocus()
 
     def reject_selected(self) -> None:
-        for utterance in self.table.selection:
-            self._session.review.reject(rejection(self._act, utterance.pattern))
-            self._after_rejection(1)
+        if selection := self.table.selection:
+            self._rejections += 1
+            self._session.review.reject((self._act.signature, u.wording) for u in selection)
+            self._session.want([self._act], _WANTED)
 
     def _undo_rejection(self) -> None:
+        self._rejections -= 1
         self._session.review.undo()
-        self._after_rejection(-1)
-
-    def _after_rejection(self, change: int) -> None:
-        self._rejections += change
-        self._session.lesson.say_again()
-        self._session.prompt_changed.emit()
-        self._refresh()
 
     def _refresh(self) -> None:
-        utterances: list[Utterance] = []
+        """A selected wording never changes under the designer's hand."""
+        chosen, utterances = self.table.selection, list[Utterance]()
         with suppress(UserError):  # All are rejected.
-            utterances = self._session.lesson.generator.utterances(self._act, _SHOWN, _VARIETY)
+            utterances = self._session.lesson.generator.utterances(self._act, _SHOWN)
         self.table.show_rows(utterances)
-        self.table.selectRow(0)
-        self.table.setFocus()
+        if not chosen or chosen[0] in utterances:
+            self.table.selectRow(utterances.index(chosen[0]) if chosen else 0)
         self._undo.setEnabled(self._rejections > 0)
 
-    def _leave_with(self, use: Callable[[str], object]) -> None:
+    def _show_activity(self) -> None:
+        upkeep = self._session.upkeep
+        is_writing = upkeep.is_running(Activity.WRITING) and any(upkeep.due(upkeep.soon))
+        self._busy.setText("Writing more…" * is_writing)
+
+    def _leave_with(self, use: Callable[[Utterance], object]) -> None:
         for utterance in self.table.selection:
             self.accept()
-            use(utterance.text)
+            use(utterance)

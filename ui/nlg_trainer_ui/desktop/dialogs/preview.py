@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from nlg_trainer.acts.act import Act
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.importing import Preview
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.language.acts import Act
 from nlg_trainer.project.project import Project
+from nlg_trainer_ui.desktop.errands import Errands
 from nlg_trainer_ui.desktop.widgets.acts import readable
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.notice import Notice
@@ -24,7 +25,6 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
-from nlg_trainer_ui.desktop.worker import Worker
 
 _KINDS = {"text": "a value", "dontcare": "doesn't matter", "none": "unknown", "asked": "asked for"}
 
@@ -37,8 +37,8 @@ class PreviewDialog(Dialog):
         self._source, self._into, self._use = source, into, use
         self._values: Path | None = None
         self.found: Preview | None = None
-        self._worker = Worker("preview", self)
-        self.finished.connect(lambda: self._worker.stop(0))
+        self._errands = Errands("preview", self)
+        self.finished.connect(lambda: self._errands.stop(0))
         self.summary, self.notice = label(role="muted", wrap=True), Notice()
         self._types = Table(
             "Act types",
@@ -107,7 +107,7 @@ class PreviewDialog(Dialog):
 
         self.go.setEnabled(False)
         self.summary.setText("Reading…")
-        self._worker.submit(run, lambda result: self._show(*result), self._fail)
+        self._errands.submit(run, lambda result: self._show(*result), self._fail)
 
     def use_values(self, path: Path) -> None:
         self._values = path
@@ -129,7 +129,7 @@ class PreviewDialog(Dialog):
         values = f" Values come from {self._values.name}." if self._values else ""
         new = "new " if self._into else ""
         self.summary.setText(
-            f"{len(found.rows):,} {new}sentences, {len(found.types)} act types and "
+            f"{len(found.sentences):,} {new}sentences, {len(found.types)} act types and "
             f"{len(found.slots)} slots.{values}"
         )
         self._types.show_rows(found.types.most_common())
@@ -137,7 +137,7 @@ class PreviewDialog(Dialog):
         self._examples.show_rows(examples)
         self.problems.show_rows(sorted(found.problems, key=lambda problem: not problem.blocks))
         self.problems.setVisible(bool(found.problems))
-        self._templates_only.setVisible(bool(found.source.acts))
+        self._templates_only.setVisible(found.source.is_corpus)
         self.notice.tell(
             "Mend the rows marked ✕ in your file, save it, then choose Read again." * bool(blocking)
         )

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QFileDialog,
     QFormLayout,
     QLayout,
     QProgressBar,
@@ -16,11 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nlg_trainer import hub
 from nlg_trainer.errors import UserError
 from nlg_trainer.preferences import Preferences, TalkMode, Theme
-from nlg_trainer.project.records import Policy, Settings
+from nlg_trainer.project.records import AUTO, Policy, Settings
 from nlg_trainer.speech.microphone import Microphone, microphones
-from nlg_trainer.speech.weights import SIZES
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.notice import Notice
 from nlg_trainer_ui.desktop.widgets.parts import (
@@ -49,22 +51,24 @@ _TALK_MODES = {
 
 
 class SettingsDialog(Dialog):
-    """`settings` belong to the open project, if there is one; `preferences` to this machine."""
+    """Some belong to the open project, if there is one; `preferences` belong to this machine."""
 
     def __init__(
         self,
         preferences: Preferences,
-        settings: Settings | None,
-        save: Callable[[Preferences, Settings], object],
+        session: WindowSession | None,
+        save: Callable[[Preferences], object],
         parent: QWidget,
     ) -> None:
         super().__init__("Settings", parent, 620, 300)
-        self._preferences, self._settings, self._save = preferences, settings or Settings(), save
+        self._preferences, self._session, self._save = preferences, session, save
+        self._settings = session.lesson.settings if session else Settings()
         self._form, self._notice = QFormLayout(), Notice()
-        self._form.setVerticalSpacing(9)
+        self._form.setVerticalSpacing(6)
         self._add_teaching()
         for line in range(self._form.rowCount()):
-            self._form.setRowVisible(line, settings is not None)
+            self._form.setRowVisible(line, session is not None)
+        self._add_models()
         self._add_dictation()
         self._form.addRow(label("Appearance", "heading"))
         self.theme = _choice(
@@ -87,8 +91,14 @@ class SettingsDialog(Dialog):
             update_every=self.update_every.value(),
             normalised_cost=self.normalised.isChecked(),
         )
+        is_allowed, was_asked = (
+            self.downloads.isChecked(),
+            self._preferences.may_download is not None,
+        )
         preferences = replace(
             self._preferences,
+            writer=self.writer.currentData(),
+            may_download=is_allowed if is_allowed or was_asked else None,
             whisper=self.whisper.currentText().strip() or Preferences().whisper,
             language=self.language.text().strip().lower() or Preferences().language,
             microphone=self.microphone.currentData(),
@@ -97,7 +107,10 @@ class SettingsDialog(Dialog):
             theme=Theme(self.theme.currentData()),
         )
         self.accept()
-        self._save(preferences, settings)
+        if self._session:
+            self._session.lesson.change_settings(settings)
+            self._session.set_english(self.english.isChecked())
+        self._save(preferences)
 
     def _add(self, name: str, control: QWidget, line: QLayout | None = None) -> None:
         control.setAccessibleName(name)
@@ -121,6 +134,28 @@ class SettingsDialog(Dialog):
         self.normalised = QCheckBox("Typing is little more trouble to me than speaking")
         self.normalised.setChecked(self._settings.normalised_cost)
         self._form.addRow("", self.normalised)
+        self.english = QCheckBox("This project is in English, and can have suggestions")
+        self.english.setChecked(bool(self._session and self._session.book.is_english))
+        self._form.addRow("", self.english)
+
+    def _add_models(self) -> None:
+        self._form.addRow(label("Suggestions", "heading"))
+        chosen = self._preferences.writer
+        sizes = {
+            n: f"{n.capitalize()} ({m.megabytes / 1000:.1f} GB)" for n, m in hub.WRITERS.items()
+        }
+        names = {AUTO: "Whichever suits this machine"} | sizes
+        self.writer = _choice(names | {chosen: names.get(chosen, chosen)}, chosen)
+        from_folder = button("From a folder…", self._choose_writer)
+        self._add("Writer", self.writer, row(self.writer, from_folder, grow=self.writer))
+        self.downloads = QCheckBox("Download models from huggingface.co when they are needed")
+        self.downloads.setChecked(bool(self._preferences.may_download))
+        self._form.addRow("", self.downloads)
+
+    def _choose_writer(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "A folder with a language model"):
+            self.writer.addItem(folder, folder)
+            self.writer.setCurrentText(folder)
 
     def _add_dictation(self) -> None:
         preferences, names = self._preferences, []
@@ -148,7 +183,7 @@ class SettingsDialog(Dialog):
         self._add("Recording", self.talk_mode)
         self.whisper = QComboBox(editable=True)
         self.whisper.setToolTip("Larger models hear better, and take longer.")
-        self.whisper.addItems(SIZES)
+        self.whisper.addItems(list(hub.WHISPERS))
         self.whisper.setCurrentText(preferences.whisper)
         self._add(
             "Whisper model",

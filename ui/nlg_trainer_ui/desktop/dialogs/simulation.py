@@ -4,10 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Policy, Turn
+from nlg_trainer.errors import UserError
+from nlg_trainer.project.records import Policy, Recipe, Turn
+from nlg_trainer.research.simulation import Point, Setup, watched
+from nlg_trainer.teaching.worker import Priority, Task
+from nlg_trainer.writers.writer import Architecture
 from nlg_trainer_ui.desktop.dialogs.settings import POLICIES
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.chart import Chart
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.notice import Notice
@@ -22,15 +25,15 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
-from nlg_trainer_ui.desktop.worker import Worker
+from nlg_trainer_ui.desktop.worker import polled_worker
 
 
 class SimulationDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: WindowSession, parent: QWidget) -> None:
         super().__init__("A simulated designer", parent, 1040, 600)
         self._path, self._alpha = session.project.path, session.lesson.settings.alpha
-        self._worker = Worker("simulation", self)
-        self.finished.connect(lambda: self._worker.stop(0))
+        self._worker = polled_worker(self)  # Its own, so that teaching is not held up.
+        self.finished.connect(lambda: self._worker.close())
         self.policies = {policy: QCheckBox(name) for policy, name in POLICIES.items()}
         for policy in (Policy.CONTEXTUAL, Policy.EXP3):
             self.policies[policy].setChecked(True)
@@ -48,8 +51,8 @@ class SimulationDialog(Dialog):
             ],
         )
         note = label(
-            "It answers with this project's reference sentences, on a scratch copy. "
-            "Your project is not changed.",
+            "It answers with this project's reference sentences, on a scratch copy "
+            "with a quick, simple writer. Your project is not changed.",
             "muted",
         )
         options = row(*self.policies.values(), STRETCH)
@@ -65,40 +68,22 @@ class SimulationDialog(Dialog):
 
     def run(self) -> None:
         chosen = [policy for policy, box in self.policies.items() if box.isChecked()]
-        worker, path, options = (
-            self._worker,
-            self._path,
-            (self._alpha, self._wer.value() / 100, self.turns.value()),
-        )
-
-        def simulate_all() -> None:
-            from nlg_trainer.experiments.corpus import Corpus
-            from nlg_trainer.experiments.simulation import Setup, simulate
-
-            with Project(path) as project:
-                corpus = Corpus.of(project)
-            for policy in chosen:
-                setup = Setup(policy, alpha=options[0], wer=options[1], turns=options[2])
-                for point in simulate(
-                    corpus,
-                    setup,
-                    report=worker.check,
-                    watch=lambda turn: worker.post(partial(self._add_turn, turn)),
-                ):
-                    worker.post(
-                        partial(self._add_point, POLICIES[policy], (point.cost, point.bleu))
-                    )
-
-        self.run_button.setEnabled(False)
+        self._notice.tell("")
         self.chart.show_series({POLICIES[policy]: [] for policy in chosen})
-        worker.submit(simulate_all, lambda _: self._finish(""), self._finish)
+        for policy in chosen:
+            recipe, wer = Recipe(Architecture.TALLY_LSTM), self._wer.value() / 100
+            setup = Setup(policy, recipe, self._alpha, wer, self.turns.value())
+            call, show = partial(watched, path=self._path, setup=setup), partial(self._show, policy)
+            self._worker.submit(Task(call, Priority.REST, self._finish, self._finish, show))
+        self.run_button.setEnabled(not chosen)
 
-    def _add_turn(self, turn: Turn) -> None:
-        self._log.show_rows([turn, *self._log.rows[:99]])
+    def _show(self, policy: Policy, step: Turn | Point) -> None:
+        if isinstance(step, Turn):
+            self._log.show_rows([step, *self._log.rows[:99]])
+        else:
+            points = [*self.chart.series[POLICIES[policy]], (step.cost, step.bleu)]
+            self.chart.show_series({**self.chart.series, POLICIES[policy]: points})
 
-    def _add_point(self, name: str, point: tuple[float, float]) -> None:
-        self.chart.show_series({**self.chart.series, name: [*self.chart.series[name], point]})
-
-    def _finish(self, problem: str) -> None:
-        self._notice.tell(problem)
-        self.run_button.setEnabled(True)
+    def _finish(self, problem: UserError | None) -> None:
+        self._notice.tell(str(problem or ""))
+        self.run_button.setEnabled(not self._worker.is_busy)

@@ -1,16 +1,16 @@
 """Where the designer answers: the request, the text field and the recording controls."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from nlg_trainer.language.acts import parse_act
+from nlg_trainer.acts.act import parse_act
 from nlg_trainer.preferences import TalkMode
-from nlg_trainer.project.records import Draft, Prompt, Request
+from nlg_trainer.project.records import Prompt, Request
 from nlg_trainer.speech.transcript import Mark, Transcript
 from nlg_trainer.teaching.reasons import reason
 from nlg_trainer_ui.desktop.dictation import Dictation, State
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.acts import readable
 from nlg_trainer_ui.desktop.widgets.answer_field import AnswerField
@@ -50,11 +50,10 @@ class AnswerCard(QFrame):
     sent = Signal()
     advised = Signal(str)
 
-    def __init__(self, dictation: Dictation) -> None:
+    def __init__(self, session: WindowSession, dictation: Dictation) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.known_values: dict[str, list[str]] = {}
-        self._dictation, self._draft = dictation, Draft()
+        self._session, self._dictation = session, dictation
         self._prompt: Prompt | None = None
         self.title, self._reason = label(role="title"), label(role="muted", wrap=True)
         self.field, self._hint = AnswerField(), label(role="muted", wrap=True)
@@ -77,13 +76,9 @@ class AnswerCard(QFrame):
         dictation.heard.connect(self._on_heard)
         dictation.failed.connect(self.advised)
 
-    @property
-    def draft(self) -> Draft:
-        return replace(self._draft, text=self.field.text)
-
-    def show_prompt(self, prompt: Prompt, draft: Draft) -> None:
-        self._prompt, self._draft, self.field.act = prompt, draft, parse_act(prompt.act)
-        self.field.fill(draft.text)
+    def show_prompt(self, prompt: Prompt) -> None:
+        self._prompt, self.field.act = prompt, parse_act(prompt.act)
+        self.field.fill(self._session.lesson.draft.text)
         self.field.setFocus()
         self.refresh()
 
@@ -93,9 +88,9 @@ class AnswerCard(QFrame):
             self._dictation.stop()
         elif prompt := self._prompt:
             self.advised.emit("")
-            self._dictation.start(
-                self.field.act, self.known_values, [prompt.utterance, prompt.template]
-            )
+            act, values = self.field.act, self._session.book.values
+            known = {slot.name: values.get(slot.name, ()) for slot in act.slots}
+            self._dictation.start(act, known, [prompt.utterance, prompt.template])
 
     def refresh(self) -> None:
         dictation, prompt = self._dictation, self._prompt
@@ -104,10 +99,10 @@ class AnswerCard(QFrame):
         wants_speech = request is Request.DICTATE and not is_typed
         self.title.setText(_TITLES[Request.TYPE if is_typed else request])
         self._reason.setText(reason(prompt) if prompt else "")
-        idle = "● Retake" if self._draft.takes else "● Record"
+        idle = "● Retake" if self._session.lesson.draft.takes else "● Record"
         self._record.setText(Command.RECORD.caption("■ Stop" if dictation.is_recording else idle))
         self._record.setEnabled(not dictation.problem and dictation.state is not State.TRANSCRIBING)
-        is_next = dictation.is_recording or (wants_speech and not self._draft.takes)
+        is_next = dictation.is_recording or (wants_speech and not self._session.lesson.draft.takes)
         set_role(self._record, "primary" if is_next else "")
         self._play.setVisible(dictation.take is not None)
         invitation = "Type a sentence, then press Enter."
@@ -135,7 +130,9 @@ class AnswerCard(QFrame):
         busy = _BUSY.get(self._dictation.state, "") if self.field.text else ""
         if completion := self.field.completion:
             advice = f"Tab completes “{completion[1]}”"
-        self._hint.setText(busy or advice or self._dictation.loading or " ")
+        problem = self._session.problem_in(self.field.text)
+        self._hint.setText(busy or problem or advice or self._dictation.loading or " ")
+        set_role(self._hint, "warning" if problem and not busy else "muted")
         self._send.setEnabled(bool(self.field.text.strip()))
 
     def _on_enter(self) -> None:
@@ -152,8 +149,8 @@ class AnswerCard(QFrame):
         if not transcript.text:
             self.advised.emit(f"I heard no speech. Try again, closer to the microphone. {warning}")
             return
-        self._draft = Draft(transcript.text, transcript.text, self._draft.takes + 1)
         self.field.fill(transcript.text, transcript.marks, undoable=bool(self.field.text))
+        self._session.hear(transcript.text)
         missing = ", ".join(map(readable, transcript.missing))
         advice = missing and f"I did not hear: {missing}. Add it, or record again."
         self.advised.emit(f"{advice} {warning}".strip())

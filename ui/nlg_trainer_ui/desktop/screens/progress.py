@@ -9,7 +9,7 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.chart import Chart
 from nlg_trainer_ui.desktop.widgets.parts import (
     STRETCH,
@@ -26,7 +26,7 @@ from nlg_trainer_ui.desktop.widgets.table import Table
 
 
 class ProgressScreen(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: WindowSession) -> None:
         super().__init__()
         self._session, self._summary = session, label(role="muted")
         self.unit = named(QComboBox(), "Unit of cost")
@@ -42,7 +42,11 @@ class ProgressScreen(QWidget):
         self.versions = Table(
             "Model versions",
             [
-                ("Version", 0, lambda v: f"{v.id}{' (in use)' * (v.id == session.version.id)}"),
+                (
+                    "Version",
+                    0,
+                    lambda v: f"{v.id}{' (in use)' * (v.id == session.upkeep.version.id)}",
+                ),
                 ("Phrasings", 90, lambda v: v.phrasings),
                 ("BLEU", 70, lambda v: f"{v.scores['bleu']:.1f}" if "bleu" in v.scores else ""),
             ],
@@ -78,9 +82,8 @@ class ProgressScreen(QWidget):
         )
         for signal in (
             self.unit.currentIndexChanged,
-            session.log_changed,
-            session.model_changed,
-            session.scores_changed,
+            session.changed.log,
+            session.changed.versions,
         ):
             signal.connect(self._redraw)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from nlg_trainer.teaching.curves import Curves
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.chart import Chart
 from nlg_trainer_ui.desktop.widgets.parts import card, column, lay_out
 from nlg_trainer_ui.desktop.widgets.table import Table
@@ -16,7 +16,7 @@ _REDRAW_MS = 120  # After the next act is on screen.
 
 
 class Sidebar(QWidget):
-    def __init__(self, session: Session, pick_up: Callable[[str], object]) -> None:
+    def __init__(self, session: WindowSession, pick_up: Callable[[str], object]) -> None:
         super().__init__()
         self.setFixedWidth(390)
         self._session, self._versions = session, session.project.versions.all()
@@ -39,8 +39,8 @@ class Sidebar(QWidget):
         lay_out(self, column(charts, self.history, grow=charts, spacing=10), 0)
         self._timer = QTimer(self, interval=_REDRAW_MS, singleShot=True)
         self._timer.timeout.connect(self._redraw)
-        session.log_changed.connect(self._timer.start)
-        session.scores_changed.connect(self._on_scores)
+        session.changed.log.connect(self._timer.start)
+        session.changed.versions.connect(self._on_scores)
         self._redraw()
 
     def _on_scores(self) -> None:

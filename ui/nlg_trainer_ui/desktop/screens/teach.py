@@ -1,41 +1,45 @@
 """The teaching screen: an act, its utterance, and the turns that the designer takes."""
 
-import time
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.sentences import Status
+from nlg_trainer.acts.values import unsaid
+from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
-from nlg_trainer.language.acts import parse_act
-from nlg_trainer.language.patterns import MAX_SENTENCE_CHARACTERS
-from nlg_trainer.language.ticks import ticks
-from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Request, Turn
+from nlg_trainer.project.records import Turn
+from nlg_trainer.teaching.upkeep import Activity
+from nlg_trainer.wording.generator import Utterance
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dictation import Dictation, State
 from nlg_trainer_ui.desktop.screens.answer_card import AnswerCard
 from nlg_trainer_ui.desktop.screens.sidebar import Sidebar
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.acts import Chips, SentenceLabel
 from nlg_trainer_ui.desktop.widgets.notice import Notice
 from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, card, column, label, lay_out, row
 
-MAX_TURN_S = 120  # Longer than this, the designer was away.
+_CAPTIONS = {
+    Status.TEMPLATE: "It says now",
+    Status.PLAIN: "It says now",
+    Status.TAUGHT: "It says, in your words",
+    Status.APPROVED: "It says, as you approved",
+}
 _SAVE_DRAFT_MS = 400
 _LEVELLED_OFF = "You can stop here if you like: your latest answers taught me little."
 
 
 class TeachScreen(QWidget):
-    def __init__(self, session: Session, dictation: Dictation) -> None:
+    def __init__(self, session: WindowSession, dictation: Dictation) -> None:
         super().__init__()
         self._session, self._lesson, self._dictation = session, session.lesson, dictation
-        self._shown_at, self._flagged = time.monotonic(), 0
         self._saver = QTimer(self, interval=_SAVE_DRAFT_MS, singleShot=True)
-        self._answer = AnswerCard(dictation)
+        self._answer = AnswerCard(session, dictation)
         self.field = self._answer.field
         self.commands: dict[Command, Callable[[], object]] = {
             Command.RECORD: self._answer.toggle_recording,
@@ -43,25 +47,26 @@ class TeachScreen(QWidget):
             Command.ACCEPT: self._accept,
             Command.EDIT: lambda: self._edit(self.utterance.sentence),
             Command.OTHERS: self._show_candidates,
-            Command.PASS: lambda: self._take_turn(self._lesson.pass_over),
+            Command.PASS: lambda: self._take_turn(session.pass_over),
             Command.VOUCH: self._vouch,
             Command.UNDO: self._undo,
         }
         self._build()
         self._saver.timeout.connect(self.save_draft)
         self.field.textChanged.connect(self._on_typing)
-        self._answer.sent.connect(self._send)
+        self._answer.sent.connect(lambda: self._take_turn(session.send))
         self._answer.advised.connect(self._tell)
         dictation.changed.connect(self._on_dictation)
-        session.prompt_changed.connect(self._show_prompt)
-        session.model_changed.connect(self._on_model)
+        session.changed.prompt.connect(self._show_prompt)
+        session.changed.wordings.connect(self._show_echo)
+        session.changed.objection.connect(self._show_objection)
+        session.changed.activity.connect(self._show_what_is_off)
         self._on_dictation()
         self._show_prompt()
 
     def save_draft(self) -> None:
         self._saver.stop()
-        if self._lesson.prompt and self._answer.draft != self._lesson.draft:
-            self._lesson.save_draft(self._answer.draft)
+        self._session.write(self.field.text)
 
     def pick_up(self, act: str) -> None:
         self.save_draft()
@@ -69,7 +74,11 @@ class TeachScreen(QWidget):
         self._session.pick_up(act)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._shown_at = time.monotonic()
+        self._session.look()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._saver.isActive():
+            self.save_draft()
 
     def _build(self) -> None:
         def command(text: str, which: Command) -> QWidget:
@@ -80,21 +89,28 @@ class TeachScreen(QWidget):
             )
 
         self.chips, self.utterance = Chips(), SentenceLabel("The generator's utterance")
-        self.notice, self.microphone_notice = Notice(), Notice()
+        self.notice, self.what_is_off, self._caption = Notice(), Notice(), label(role="muted")
+        self.original = SentenceLabel("The original", "quote")
         self._choices = [
-            command("Accept", Command.ACCEPT),
+            command("Approve", Command.ACCEPT),
             command("Edit", Command.EDIT),
             command("Others", Command.OTHERS),
         ]
-        act = (label("The bot has to say", "muted"), self.chips)
-        utterance = (label("It would say", "muted"), self.utterance, row(*self._choices, STRETCH))
+        act = (label("The bot has to say", "muted"), self.chips, self.original)
+        utterance = (self._caption, self.utterance, row(*self._choices, STRETCH))
         moves = row(command("Undo", Command.UNDO), STRETCH, command("Pass", Command.PASS))
         self.echo = SentenceLabel("What it has just learned", "quote")
         self._learned = card(
-            column(label("Just learned. It now says:", "muted"), self.echo, spacing=2), "", 4
+            column(
+                label("Learned from you. For another response, it suggests:", "muted"),
+                self.echo,
+                spacing=2,
+            ),
+            "",
+            4,
         )
         self._learned.hide()
-        notes = (self.notice, self.microphone_notice, self._learned)
+        notes = (self.notice, self.what_is_off, self._learned)
         main = column(
             card(column(*act, *utterance, spacing=10)),
             self._answer,
@@ -112,81 +128,93 @@ class TeachScreen(QWidget):
         except UserError as error:
             self._tell(str(error))
             return
-        act, self._shown_at = parse_act(prompt.act), time.monotonic()
+        act = parse_act(prompt.act)
+        self._caption.setText(
+            _CAPTIONS.get(
+                prompt.status,
+                "A suggestion, not yet approved"
+                if prompt.utterance
+                else "It has no way to say this yet",
+            )
+        )
         self.chips.show_act(act)
+        self.original.show_sentence(prompt.template, act)
+        self.original.setVisible(prompt.template not in ("", prompt.utterance))
         self.utterance.show_sentence(prompt.utterance, act)
         for choice in self._choices:
-            choice.setEnabled(bool(prompt.utterance))
-        self._answer.show_prompt(prompt, self._lesson.draft)
+            choice.setEnabled(bool(prompt.wording))
+        self._answer.show_prompt(prompt)
 
     def _tell(self, message: str) -> None:
-        self._flagged = 0
         self.notice.tell(message)
         self._learned.setVisible(bool(self.echo.sentence) and not message)
 
     def _on_dictation(self) -> None:
-        problem = self._dictation.problem
-        self._lesson.can_dictate = not problem
-        self._session.trainer.pause(self._dictation.state is not State.IDLE)
-        self.microphone_notice.tell(problem and f"{problem} Typing works meanwhile.")
+        self._lesson.can_dictate = not self._dictation.problem
+        self._show_what_is_off()
+
+    def _show_what_is_off(self) -> None:
+        upkeep, problem = self._session.upkeep, self._dictation.problem
+        is_coming = upkeep.is_running(Activity.DOWNLOADING)
+        messages = (
+            "" if is_coming else upkeep.why_no_suggestions,
+            problem and f"{problem} Typing works meanwhile.",
+        )
+        if (message := " ".join(messages).strip()) != self.what_is_off.message.text():
+            self.what_is_off.tell(message)
 
     def _on_typing(self) -> None:
         if not self._saver.isActive():
             self._saver.start()
-        text, lexicon = (
-            self.field.text[:MAX_SENTENCE_CHARACTERS],
-            self._lesson.generator.book.lexicon,
-        )
-        self.chips.tick(ticks(text, self.field.act, lexicon))
+        text, is_english = self.field.text[:MAX_SENTENCE_CHARACTERS], self._session.book.is_english
+        self.chips.tick(unsaid(text, self.field.act, is_english=is_english))
 
-    def _on_model(self) -> None:
-        self._session.in_background(Project.values, partial(setattr, self._answer, "known_values"))
-        self.echo.show_sentence(*self._lesson.echo())
-        self._learned.setVisible(bool(self.echo.sentence) and not self.notice.isVisible())
-        if not self._lesson.prompt:
-            self._show_prompt()
+    def _show_echo(self) -> None:
+        self.echo.show_sentence(*self._session.echo())
+        self._learned.setVisible(bool(self.echo.sentence) and self.notice.isHidden())
 
-    def _send(self) -> None:
-        prompt = self._lesson.prompt
-        if self.field.text.strip():
-            self._take_turn(lambda seconds: self._lesson.answer(self._lesson.draft, seconds))
-        elif prompt and prompt.request is Request.SKIP:
-            self._take_turn(self._lesson.pass_over)
+    def _show_objection(self) -> None:
+        if not (sentence := self._session.objection):
+            self._tell(_LEVELLED_OFF if self._lesson.progress.has_levelled_off else "")
+            return
+        fate, overrule = "is saved, but not used", "Use it anyway"
+        if sentence.status.ships:
+            fate, overrule = "is used, but not learned from", "It is right"
+        if sentence.status.ships and sentence.reach:
+            fate, overrule = "is kept to its own values", "Use it for any"
+        self._learned.hide()
+        message = f"“{sentence.text}” {fate}. {sentence.reason}"
+        self.notice.tell(message, {"Mend": self._mend, overrule: self._vouch})
 
-    def _accept(self, text: str = "") -> None:
-        if self.field.text.strip() and not text:  # A habit from chat apps must not cost a sentence.
-            self._send()
-        elif text or self.utterance.sentence:
-            self._take_turn(lambda seconds: self._lesson.accept(seconds, text))
+    def _accept(self, other: Utterance | None = None) -> None:
+        self._take_turn(lambda: self._session.accept(other))
 
-    def _take_turn(self, answer: Callable[[float], Turn]) -> None:
+    def _take_turn(self, answer: Callable[[], Turn | None]) -> None:
         if not self._lesson.prompt:
             return
+        if self._dictation.state is not State.IDLE:  # The take has to be heard first.
+            self._dictation.stop()
+            return
         self.save_draft()
-        seconds = round(min(time.monotonic() - self._shown_at, MAX_TURN_S), 1)
         path, number = self._session.project.path, len(self._lesson.turns) + 1
-        turn = self._session.take_turn(lambda: answer(seconds))
-        self._dictation.end_turn(path.with_name(f"{path.name}.recordings") / f"turn {number}.flac")
-        self._answer.refresh()
-        self._tell(_LEVELLED_OFF if self._lesson.progress.has_levelled_off else "")
-        if turn and turn.flag:
-            self._flagged = turn.sentence or 0
-            self._learned.hide()
-            choices = {Command.UNDO.caption("Mend"): self._undo, "Use it anyway": self._vouch}
-            self.notice.tell(f"Saved, but not learned from. {turn.flag}", choices)
+        if answer():
+            recordings = path.with_name(f"{path.name}.recordings")
+            self._dictation.end_turn(recordings / f"turn {number}.flac")
+            self._answer.refresh()
 
     def _undo(self) -> None:
         self.save_draft()
         self._dictation.cancel()
-        self._tell("" if self._session.undo_turn() else "There is nothing to undo.")
+        self._tell("" if self._session.undo() else "There is nothing to undo.")
+
+    def _mend(self) -> None:
+        self.save_draft()
+        self._dictation.cancel()
+        self._session.mend()
 
     def _vouch(self) -> None:
-        for sentence in self._session.project.sentences([self._flagged]):
-            if flag := self._lesson.generator.book.flag(sentence._replace(vouched=True)):
-                raise UserError(f"{flag} That has to be mended.")
-            self._session.review.save(sentence._replace(vouched=True))
-            self._session.sentences_changed()
-            self._tell("")
+        self.save_draft()
+        self._session.vouch()
         self.field.setFocus()
 
     def _edit(self, text: str) -> None:
@@ -195,5 +223,5 @@ class TeachScreen(QWidget):
 
     def _show_candidates(self) -> None:
         self.save_draft()
-        if self.utterance.sentence:
+        if self._lesson.prompt:
             CandidatesDialog(self._session, self._accept, self._edit, self).open()

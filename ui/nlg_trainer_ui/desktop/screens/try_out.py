@@ -1,16 +1,17 @@
-"""Build any act, and hear the template, the first model and today's model say it."""
+"""Build any act, and see its original, what the bot would say, and the suggestions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
 
+from nlg_trainer.acts.act import Act, Kind, Slot
 from nlg_trainer.errors import UserError
-from nlg_trainer.generator.generator import Generator
-from nlg_trainer.language.acts import Act, Kind, Slot, parse_act
-from nlg_trainer.project.project import Project
-from nlg_trainer_ui.desktop.session import Session
+from nlg_trainer.wording.generator import Generator
+from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.acts import SentenceLabel, readable
 from nlg_trainer_ui.desktop.widgets.notice import Notice
 from nlg_trainer_ui.desktop.widgets.parts import (
@@ -25,15 +26,17 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     row,
 )
 
-_TOP, _VARIETY, _VALUES_LISTED = 3, 0.3, 50
-_SPEAKERS = ("The template", "The first model", "Today's model")
+_TOP, _VALUES_LISTED, _PAUSE_MS = 3, 50, 500
+_NARROW = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+_SPEAKERS = ("The original", "The bot says", "Suggestions")
 
 
 class TryScreen(QWidget):
-    def __init__(self, session: Session, teach: Callable[[str], object]) -> None:
+    def __init__(self, session: WindowSession, teach: Callable[[str], object]) -> None:
         super().__init__()
         self._session = session
-        self._first: Generator | None = None
+        self._asker = QTimer(self, interval=_PAUSE_MS, singleShot=True)
+        self._asker.timeout.connect(self._ask_for_suggestions)
         self._examples: dict[str, Act] = {}
         self.slots: dict[str, QComboBox] = {}
         self.kind, self._form, self.act, self.notice = (
@@ -42,6 +45,7 @@ class TryScreen(QWidget):
             field("Act"),
             Notice(),
         )
+        self.kind.setSizeAdjustPolicy(_NARROW)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(
             card(
@@ -70,12 +74,13 @@ class TryScreen(QWidget):
         )
         self.kind.activated.connect(lambda: self._show_type(self.kind.currentData()))
         self.act.textChanged.connect(self._say)
-        session.model_changed.connect(lambda: self._say() if self.isVisible() else None)
+        self.act.textChanged.connect(lambda: self._asker.start())
+        session.changed.wordings.connect(lambda: self._say() if self.isVisible() else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         project, options = self._session.project, defaultdict[str, dict[str, None]](dict)
         values = project.values()
-        acts = [act for act, _ in project.signatures()]
+        acts = [act for act, _ in project.signatures() if not act.several]
         uses = Counter(act.type for act in acts)
         for act in sorted(
             acts, key=lambda act: (-uses[act.type], not all(s.value for s in act.slots))
@@ -95,9 +100,7 @@ class TryScreen(QWidget):
         self.slots = {name: named(QComboBox(editable=True), readable(name)) for name in options}
         for name, box in self.slots.items():
             box.addItems(["", *options[name]])
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
+            box.setSizeAdjustPolicy(_NARROW)
             box.currentTextChanged.connect(self._on_form)
             self._form.addRow(label(readable(name)), box)
         self.kind.clear()
@@ -124,25 +127,27 @@ class TryScreen(QWidget):
         self.act.setText(str(Act(self.kind.currentData(), slots)))
 
     def _say(self) -> None:
-        text, today = self.act.text(), self._session.lesson.generator
+        book, generator = self._session.book, self._session.lesson.generator
+        try:
+            book.require_known(act := book.read(self.act.text()))
+        except UserError as error:
+            self._fail(str(error))
+            return
+        try:
+            shipping = Generator(book).generate(act, _TOP)
+        except UserError as error:
+            shipping = [str(error)]
+        suggested = [
+            book.fill(wording, act.values) or "" for wording in book.suggested(act.signature)
+        ]
+        self._show(
+            act, [[generator.plain(act) or "There is none."], shipping, suggested or ["None yet."]]
+        )
 
-        def say(project: Project) -> tuple[Act, list[list[str]]]:
-            act = parse_act(text)
-            now = today.generate(act, _TOP, _VARIETY)
-            first = next((version for version in project.versions.kept() if version.trained), None)
-            if first and not self._first:
-                self._first = Generator.of(project, first.id)
-            try:
-                then = (
-                    self._first.generate(act, _TOP, _VARIETY)
-                    if self._first
-                    else ["Still training…"]
-                )
-            except UserError:
-                then = ["It could not say this."]
-            return act, [[today.template(act) or "There is none."], then, now]
-
-        self._session.in_background(say, lambda said: self._show(*said), self._fail)
+    def _ask_for_suggestions(self) -> None:
+        with suppress(UserError):  # It is on screen already.
+            self._session.book.require_known(act := self._session.book.read(self.act.text()))
+            self._session.want([act], _TOP)
 
     def _show(self, act: Act, sentences: list[list[str]]) -> None:
         self.notice.tell("")

@@ -1,18 +1,28 @@
 """An act as chips, and a sentence with the act's values picked out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from nlg_trainer.language.acts import Act, Kind, Slot
-from nlg_trainer.language.patterns import find_values
+from nlg_trainer.acts.act import Act, Kind, Slot
+from nlg_trainer.acts.sentences import Status
+from nlg_trainer.acts.values import find_values
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.widgets.parts import label, set_role
 
 _GAP = 6
+STATUSES = {
+    Status.TEMPLATE: "original",
+    Status.PLAIN: "originals, joined",
+    Status.TAUGHT: "yours",
+    Status.APPROVED: "approved",
+    Status.SUGGESTED: "suggested",
+    Status.FLAGGED: "⚠ flagged",
+    Status.REJECTED: "rejected",
+}
 _KINDS = {Kind.DONTCARE: "doesn't matter", Kind.NONE: "unknown", Kind.ASKED: "ask for it"}
 
 
@@ -25,7 +35,7 @@ def describe(slot: Slot) -> str:
 
 
 class Chips(QWidget):
-    """They wrap like words. A slot's chip gets a tick once the sentence says it."""
+    """They wrap like words. A value's chip gets a tick once the sentence says it."""
 
     def __init__(self) -> None:
         super().__init__(accessibleName="The act")
@@ -41,12 +51,13 @@ class Chips(QWidget):
             chip.setVisible(i <= len(act.slots))
         self._chips[0].setText(readable(act.type))
         self.setAccessibleDescription(", ".join([readable(act.type), *map(describe, act.slots)]))
-        self.tick([False] * len(act.slots))
+        self.tick(act.values)
 
-    def tick(self, said: Sequence[bool]) -> None:
-        for chip, slot, is_said in zip(self._chips[1:], self._act.slots, said, strict=False):
-            chip.setText(f"{'✓' if is_said else '○'} {describe(slot)}")
-            set_role(chip, "said" if is_said else "chip")
+    def tick(self, unsaid: Collection[str]) -> None:
+        for chip, slot, key in zip(self._chips[1:], self._act.slots, self._act.keys, strict=False):
+            mark = "" if not key else "○ " if key in unsaid else "✓ "
+            chip.setText(mark + describe(slot))
+            set_role(chip, "said" if key and key not in unsaid else "chip")
         self._flow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -73,11 +84,13 @@ class SentenceLabel(QLabel):
     def show_sentence(self, sentence: str, act: Act) -> None:
         self.sentence, self._act = sentence, act
         style, html, position = f"background-color:{theme.colours().tint}; font-weight:600", "", 0
-        for start, end, _ in sorted(find_values(sentence, act)):
+        for start, end, _ in find_values(sentence, act):
             html += escape(sentence[position:start])
             html += f'<span style="{style}">{escape(sentence[start:end])}</span>'
             position = end
-        self.setText(html + escape(sentence[position:]))
+        self.setText(
+            f'<span style="white-space:pre-wrap">{html}{escape(sentence[position:])}</span>'
+        )
         self.setAccessibleDescription(sentence)
 
     def changeEvent(self, event: QEvent) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from nlg_trainer.language.acts import Act
-from nlg_trainer.language.ticks import completion
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.values import completion
 from nlg_trainer.speech.transcript import Mark, Marked
 from nlg_trainer_ui.desktop import theme
 
@@ -18,13 +18,13 @@ class AnswerField(QPlainTextEdit):
     talk_pressed = Signal()
     talk_released = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, can_dictate: bool = True) -> None:
         super().__init__(tabChangesFocus=True)
         self.setAccessibleName("Your sentence")
         self.setProperty("role", "answer")
         self.setFixedHeight(92)
         self.act = Act("")
-        self._is_talking = False
+        self._can_dictate, self._is_talking = can_dictate, False
 
     @property
     def text(self) -> str:
@@ -59,12 +59,14 @@ class AnswerField(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
-        if key == Qt.Key.Key_Space and (self._is_talking or not self.text):
+        if key == Qt.Key.Key_Space and self._can_dictate and (self._is_talking or not self.text):
             if not event.isAutoRepeat():
                 self._is_talking = True
                 self.talk_pressed.emit()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if not event.isAutoRepeat():
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                self.insertPlainText("\n")
+            elif not event.isAutoRepeat():
                 self.entered.emit()
         elif key == Qt.Key.Key_Escape:
             self.escaped.emit()

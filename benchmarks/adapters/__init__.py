@@ -1,0 +1,1 @@
+"""Rebuilds the adapters that ship: `python -m benchmarks.adapters judge|small|large SGD RNNLG`."""

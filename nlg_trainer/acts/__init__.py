@@ -1,0 +1,1 @@
+"""Acts, wordings, and filling in values."""

@@ -1,0 +1,59 @@
+"""Values to show, and to judge with, for a wording that has only placeholders."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.wordings import placeholder
+
+# For a slot with no known value, by a word of its name.
+_STAND_INS = {
+    "currency": "$|£|€",
+    "amount money price cost total balance fee limit": "50|120|640|85|300",
+    "count num number quantity size nights days hours age floor": "7|3|4|6|9",
+    "date day time eta deadline": "Monday|Friday|Wednesday|Sunday",
+    "name person user recipient recipients customer": "Alex|Maria|Sam|Priya",
+    "vendor company brand shop store host": "Northwind|Bluebird|Lakeside",
+    "city town area location destination origin": "Leeds|Boston|Madrid|Sydney",
+    "card plan tier type": "Gold|Silver|Bronze",
+    "id order code reference ticket": "A123|B456|C789",
+    "email mail": "alex@example.com|maria@example.org",
+    "link url website": "https://example.com/help|https://example.org/info",
+    "phone": "555-0142|555-0178",
+}
+
+
+@lru_cache(maxsize=1 << 12)
+def stand_ins(slot: str) -> tuple[str, ...]:
+    parts = slot.split("_")
+    parts = [*parts[-1:], *parts[:-1]] if parts[-1] == "name" else parts  # `shop_name` is a shop.
+    named = (
+        values.split("|")
+        for part in reversed(parts)
+        for names, values in _STAND_INS.items()
+        for name in names.split()
+        if part == name or (name == "num" and part.startswith(name))
+    )
+    title = slot.replace("_", " ").title()
+    return (*next(named, ()), f"Sample {title}", f"Example {title}")
+
+
+def real_values(act: Act) -> dict[str, str]:
+    """Those that are neither placeholders nor stand-ins."""
+    return {
+        key: value
+        for key, value in act.values.items()
+        if not placeholder(value) and value not in stand_ins(key.partition("#")[0])
+    }
+
+
+def sample_values(act: Act, known: Mapping[str, Sequence[str]], turn: int = 0) -> dict[str, str]:
+    """A different value for each key: a known one if there is one. Each `turn` starts elsewhere."""
+    chosen: dict[str, str] = {}
+    for key in sorted(act.values):
+        slot = key.partition("#")[0]
+        own = [value for value in known.get(slot, ())[:20] if value != "1"]
+        pool = own if len(own) > 1 else own or stand_ins(slot)[:-2] or stand_ins(slot)
+        choices = [*pool[turn % len(pool) :], *pool, *stand_ins(slot)]
+        chosen[key] = next((value for value in choices if value not in chosen.values()), key)
+    return chosen

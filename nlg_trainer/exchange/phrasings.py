@@ -1,0 +1,59 @@
+"""Reads a sheet of phrasings against a project, for `teach` and `check`."""
+
+from collections import Counter
+from pathlib import Path
+
+from nlg_trainer.acts.act import Act, Kind
+from nlg_trainer.acts.sentences import Origin
+from nlg_trainer.errors import UserError
+from nlg_trainer.formats.rnnlg import ordinary
+from nlg_trainer.formats.sheets import read_sheet
+from nlg_trainer.formats.source import Row
+from nlg_trainer.project.project import Project
+from nlg_trainer.wording.phrasebook import Phrasebook
+
+Phrasing = tuple[Row, Act]
+
+
+def read_phrasings(path: Path, project: Project, book: Phrasebook) -> list[Phrasing]:
+    """If one row can't be read, none is."""
+    read = [(row, act_for(row, book)) for row in read_sheet(path, Origin.TAUGHT).rows]
+    if project.is_corpus:
+        return [(row._replace(text=ordinary(row.text, act)), act) for row, act in read]
+    return read
+
+
+def untaught(phrasings: list[Phrasing], project: Project) -> list[Phrasing]:
+    """Those beyond what is or was there. Repeats count: they tell how often a thing is said."""
+    taught = (
+        s
+        for s in project.sentences() + project.sentences(deleted=True)
+        if s.origin is Origin.TAUGHT
+    )
+    spare, fresh = Counter((s.act, s.text) for s in taught), []
+    for row, act in phrasings:
+        spare[str(act), row.text] -= 1
+        is_designers = row.origin is not Origin.TEMPLATE and (not row.status or row.status.ships)
+        fresh += [(row, act)] if spare[str(act), row.text] < 0 and is_designers else []
+    return fresh
+
+
+def act_for(row: Row, book: Phrasebook) -> Act:
+    """A row that names a response is for that one of its variants whose slots it has."""
+    given = book.read(row.parsed())
+    if not row.response:
+        return given
+    acts = book.acts_of_type(given.type)
+    if not acts:
+        raise UserError(
+            f"{row.where}: The project has no response “{row.response}”. Check the name."
+        )
+    fitting = [act for act in acts if act.values.keys() == given.values.keys()] or acts
+    always = [act for act in fitting if all(slot.kind is Kind.TEXT for slot in act.slots)]
+    if len(choices := always or fitting) > 1:
+        listed = ", ".join(act.signature for act in choices[:4])
+        raise UserError(
+            f"{row.where}: “{row.response}” could mean any of {listed}. "
+            "Use the placeholders of one of them, or a sheet with an `act` column."
+        )
+    return choices[0].blank()

@@ -1,1 +1,0 @@
-"""The networks, and the one trainer, decoder and ranker that they share."""

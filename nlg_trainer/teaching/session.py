@@ -1,0 +1,274 @@
+"""An open project, with no window. The window, `teach` and `simulate` all drive this."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from nlg_trainer import hub
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.language import ENGLISH
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.values import unsaid
+from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
+from nlg_trainer.errors import UserError
+from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Answer, Draft, Recipe, Request, Turn, Version
+from nlg_trainer.teaching.evaluation import CHART_SIGNATURES, Evaluator
+from nlg_trainer.teaching.lesson import Lesson
+from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.review import Review
+from nlg_trainer.teaching.upkeep import Activity, Event, Upkeep
+from nlg_trainer.teaching.worker import Priority, Task, Worker
+from nlg_trainer.wording.generator import Utterance
+from nlg_trainer.wording.phrasebook import Phrasebook
+
+MAX_TURN_S = 120  # Longer than this, the designer was away.
+SUGGESTIONS = 3  # For each act, unless more are asked for.
+UPCOMING = 4  # Acts whose suggestions come before all else.
+MAX_RESPONSES = 100  # That get suggestions unasked.
+
+
+class Session:
+    def __init__(
+        self, project: Project, worker: Worker, tell: Callable[[Event], object] = bool
+    ) -> None:
+        self.project, self._worker, self._tell = project, worker, tell
+        self.book = Phrasebook.of(project)
+        self.lesson = Lesson(project, self.book)
+        self.review = Review(self.lesson, self.reload)
+        self.upkeep = Upkeep(project, self.book, worker, tell, self._ruled)
+        self.objection: Sentence | None = None  # A phrasing that a check has a reason against.
+        self.missing: list[hub.Pretrained] = []
+        self._is_live, self._charted = False, list[Act]()
+        self._finding: Task[list[hub.Pretrained]] | None = None
+        self._unlearned, self._shown_at = 0, time.monotonic()
+        self._first_new = max(self.book.sentences, default=0) + 1
+
+    def start(self) -> None:
+        """For a designer at the window: from now on, keep the models' work ahead of them."""
+        self._is_live = True
+        self._charted = Evaluator.of(self.project, sample=CHART_SIGNATURES).acts
+        self.upkeep.probes = self.lesson.agenda.examples[: CHART_SIGNATURES // 2]
+        self.learn_now()
+
+    def close(self) -> None:
+        self.upkeep.stop(*Activity)
+        if self._finding:
+            self._worker.cancel(self._finding)
+        self.project.close()
+
+    @property
+    def until_update(self) -> int:
+        """Phrasings to go before the next fine-tune."""
+        return max(self.lesson.settings.update_every - self._unlearned, 1)
+
+    # Models
+
+    def find_missing(self, whisper: str = "", *, download: bool = False) -> None:
+        def found(models: list[hub.Pretrained]) -> None:
+            self.missing = models
+            self.upkeep.download(models if download else ())
+            self.upkeep.plan()
+            self._tell(Event.MODELS)
+
+        self.upkeep.retry()
+        call = partial(Models.missing, path=self.project.path, whisper=whisper)
+        self._finding = self._worker.submit(Task(call, Priority.DOWNLOAD, found, _raise))
+
+    def set_recipe(self, recipe: Recipe) -> None:
+        self.project.set("recipe", recipe)
+        self.book.recipe = recipe
+        self.lesson.refresh()
+
+    def set_english(self, is_english: bool) -> None:
+        """Overrule what the language was taken to be."""
+        if is_english != self.book.is_english:
+            self.project.set("language", ENGLISH if is_english else "und")  # ISO 639: undetermined.
+            self.upkeep.stop(*Activity)
+            self.reload()
+
+    def change_writer(self) -> None:
+        """The designer has chosen another in their preferences."""
+        self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
+        self.set_recipe(Recipe(seed=self.book.recipe.seed))
+        self.upkeep.train(afresh=True)
+
+    def learn_now(self) -> None:
+        self._unlearned = 0
+        self.upkeep.learn()
+        self._look_ahead()
+
+    def restore(self, version: Version) -> None:
+        self._unlearned = 0
+        self.upkeep.restore(version)
+        self._look_ahead()
+
+    def want(self, acts: Iterable[Act], top: int) -> None:
+        """Have suggestions for these acts' first `top` utterances before any others."""
+        self.upkeep.soon = self.lesson.generator.rooms(acts, top)
+        self.upkeep.plan()
+
+    def want_responses(self) -> None:
+        """Have suggestions for the responses that are not yet in the designer's voice."""
+        book, examples = self.book, self.lesson.agenda.examples
+        own = (act for act in examples if book.shipping(act.signature, Origin.TEMPLATE))
+        self.upkeep.later = self._unvoiced([*islice(own, MAX_RESPONSES), *self._charted])
+
+    def finish(self) -> None:
+        """For a command: wait for the models, and raise what stopped them."""
+        self.upkeep.settle()
+        for error in self.upkeep.problems.values():
+            raise error
+
+    def reload(self) -> None:
+        """After a change outside the loop."""
+        had, before = self._examples(), self.lesson.prompt
+        self.book.reload(self.project)
+        self.lesson.refresh()
+        self.lesson.say_again()
+        self._after_change(had)
+        if self.lesson.prompt != before or not before:
+            self._tell(Event.PROMPT)
+
+    # Turns
+
+    def look(self) -> None:
+        """The designer has just come back to the act on screen."""
+        self._shown_at = time.monotonic()
+
+    def write(self, text: str) -> None:
+        if self.lesson.prompt and text != self.lesson.draft.text:
+            self.lesson.save_draft(replace(self.lesson.draft, text=text))
+
+    def problem_in(self, text: str) -> str:
+        """What the literal checks find in a half-written answer, once it has the act's values."""
+        if not (self.lesson.prompt and text.strip()):
+            return ""
+        act, text = parse_act(self.lesson.prompt.act), text[:MAX_SENTENCE_CHARACTERS]
+        is_whole = not unsaid(text, act, is_english=self.book.is_english)
+        return self.lesson.checked(act, text).reason if is_whole else ""
+
+    def hear(self, transcript: str) -> None:
+        """Each take is paid for, and is safe on disk from now."""
+        self.lesson.save_draft(Draft(transcript, transcript, self.lesson.draft.takes + 1))
+
+    def send(self) -> Turn | None:
+        """The draft as the answer. With none, go on from an act that nothing is asked of."""
+        lesson = self.lesson
+        if lesson.draft.text.strip():
+            return self._after(lesson.answer(lesson.draft, self._seconds))
+        return self.pass_over() if lesson.prompt and lesson.prompt.request is Request.SKIP else None
+
+    def accept(self, other: Utterance | None = None) -> Turn | None:
+        if self.lesson.draft.text.strip() and not other:
+            return self.send()  # A habit from chat apps must not cost a sentence.
+        return self._after(self.lesson.accept(self._seconds, other))
+
+    def pass_over(self) -> Turn:
+        return self._after(self.lesson.pass_over(self._seconds))
+
+    def undo(self) -> Turn | None:
+        had = self._examples()
+        if undone := self.lesson.undo():
+            self._after_change(had)
+            self._next_prompt()
+        return undone
+
+    def pick_up(self, act: str) -> None:
+        self.lesson.pick_up(act)
+        self._next_prompt()
+        self._look_ahead()
+
+    def mend(self) -> None:
+        """Put the phrasing that was objected to back on screen, as a draft."""
+        answered = (t for t in reversed(self.lesson.turns) if t.answer is not Answer.SKIPPED)
+        if not (sentence := self.objection):
+            return
+        if next((turn.sentence for turn in answered), None) == sentence.id:
+            self.undo()
+            return
+        self.lesson.show(self.lesson.pick_up(sentence.act), Draft(sentence.text))
+        self.review.delete([sentence.id])
+        self._next_prompt()
+
+    def vouch(self) -> None:
+        if self.objection:
+            self.review.vouch(self.objection)
+
+    def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
+        turns = self.lesson.teach(phrasings)
+        self.lesson.refresh()
+        return turns
+
+    def echo(self) -> tuple[str, Act]:
+        """A suggestion for a response that was never taught, to show what has been learned."""
+        on_screen = self.lesson.prompt and parse_act(self.lesson.prompt.act).signature
+        for act in self.upkeep.soon if self.book.has_voice else ():
+            for wording in self.book.suggested(act.signature) if act.signature != on_screen else ():
+                return self.book.fill(wording, act.values) or "", act
+        return "", Act("")
+
+    @property
+    def _seconds(self) -> float:
+        return round(min(time.monotonic() - self._shown_at, MAX_TURN_S), 1)
+
+    def _after(self, turn: Turn) -> Turn:
+        self._object(self.book.sentences[turn.sentence] if turn.sentence and turn.flag else None)
+        self._unlearned += bool(turn.sentence)
+        self._next_prompt()
+        if self._is_live and self._unlearned >= self.lesson.settings.update_every:
+            self.learn_now()
+        else:
+            self._look_ahead()
+        self._tell(Event.LOG)
+        return turn
+
+    def _next_prompt(self) -> None:
+        self.look()
+        self._tell(Event.PROMPT)
+
+    def _examples(self) -> set[int]:
+        return {s.id for s in self.book.sentences.values() if self.book.status(s).ships}
+
+    def _after_change(self, had: set[int]) -> None:
+        has = self._examples()
+        if had - has:  # What is under way could bring back a sentence that was taken back.
+            self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
+        if self.objection and self.book.sentences.get(self.objection.id) != self.objection:
+            self._object(None)
+        self._unlearned += len(has - had)
+        if self._is_live and (had - has or self._unlearned >= self.lesson.settings.update_every):
+            self.learn_now()
+        else:
+            self._look_ahead()
+        self._tell(Event.WORDINGS)
+        self._tell(Event.LOG)
+
+    def _look_ahead(self) -> None:
+        if self._is_live:
+            self.upkeep.soon = self._unvoiced(self.lesson.agenda.upcoming(UPCOMING))
+            self.want_responses()
+            self.upkeep.plan()
+
+    def _unvoiced(self, acts: Iterable[Act]) -> dict[Act, int]:
+        return dict.fromkeys(self.lesson.generator.rooms(acts, 1), SUGGESTIONS)
+
+    def _ruled(self, sentences: list[Sentence]) -> None:
+        if flagged := [sentence for sentence in sentences if sentence.status is Status.FLAGGED]:
+            self.lesson.take_in(flagged)
+            self._tell(Event.LOG)
+        for sentence in sentences:
+            if sentence.reason and sentence.id >= self._first_new:
+                self._object(sentence)
+        self._tell(Event.WORDINGS)
+
+    def _object(self, sentence: Sentence | None) -> None:
+        self.objection = sentence
+        self._tell(Event.OBJECTION)
+
+
+def _raise(error: UserError) -> None:
+    raise error

@@ -1,0 +1,1 @@
+"""The models that propose wordings, behind one protocol."""

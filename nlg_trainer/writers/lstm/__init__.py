@@ -1,0 +1,1 @@
+"""The papers' networks, and ours, as writers that go word by word."""

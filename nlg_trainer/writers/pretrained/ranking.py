@@ -1,0 +1,35 @@
+"""Puts a pretrained writer's candidates in the order that the designer is likely to prefer."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from nlg_trainer.acts.wordings import fold, tokens
+from nlg_trainer.metrics.bleu import ngrams
+
+VOICE_WEIGHT = 0.4  # Against fluency, which is in nats a token.
+
+
+class Voice:
+    """The n-grams that the designer put into their phrasings, and those that they took out."""
+
+    def __init__(self, examples: Sequence[tuple[str, str]]) -> None:
+        pairs = [(_grams(plain), _grams(said)) for plain, said in examples]
+        self._added = Counter(gram for plain, said in pairs for gram in said - plain)
+        self._removed = Counter(gram for plain, said in pairs for gram in plain - said)
+        self._usual = max(sum(self._own(said, plain, 1) for plain, said in pairs), 1) / max(
+            len(pairs), 1
+        )
+
+    def score(self, wording: str, plain: str, fluency: float) -> float:
+        """It pays to have as much of the voice as the designer's own lines do, but no more."""
+        own = self._own(_grams(wording), _grams(plain), 0)
+        return fluency + VOICE_WEIGHT * min(own / self._usual, 1)
+
+    def _own(self, said: set[tuple[str, ...]], plain: set[tuple[str, ...]], discount: int) -> int:
+        """How many of the changes the designer has made too, not counting `discount` times."""
+        made = sum(self._added[gram] > discount for gram in said - plain)
+        return made + sum(self._removed[gram] > discount for gram in plain - said)
+
+
+def _grams(wording: str) -> set[tuple[str, ...]]:
+    return {gram for gram in ngrams([t.strip() for t in tokens(fold(wording))]) if len(gram) <= 2}

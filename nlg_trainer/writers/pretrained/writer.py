@@ -1,0 +1,203 @@
+"""SmolLM2, or another model of its family, as a writer."""
+
+import math
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import peft
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.wordings import readout, words
+from nlg_trainer.devices import Placed, fastest_type
+from nlg_trainer.jobs import Job
+from nlg_trainer.loading import load_pretrained, with_adapter
+from nlg_trainer.wording.phrasebook import Phrasebook
+from nlg_trainer.writers.pretrained import prompts, tuning
+from nlg_trainer.writers.pretrained.decoding import Decoder
+from nlg_trainer.writers.pretrained.prompts import Example
+from nlg_trainer.writers.pretrained.ranking import Voice
+from nlg_trainer.writers.writer import Candidate, Course
+
+T = TypeVar("T")
+
+ACTS_AT_ONCE = 12
+ATTEMPTS = ((4, 0.7), (6, 1.0))  # Samples for each act, and their temperature.
+EXAMPLES_READ = 2000  # The latest.
+
+MIN_EXAMPLES = 4  # With fewer, none can be spared to test an adapter on.
+DOCUMENT, EPOCHS, MAX_STEPS, RATE = 5, 3, 20, 1e-3
+LIVE, TRAINING = "default", "next"  # Two adapters, so that it can write between steps.
+
+
+class _Network:
+    def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
+        self.tokenizer, model = load_pretrained(folder, "AutoModelForCausalLM")
+        model = (with_adapter(model, adapter) if adapter else model).to(
+            device, fastest_type(device)
+        )
+        config = tuning.lora_config(model, 1 / 3, "q|v|o|down")
+        torch.manual_seed(0)
+        self._adapted = peft.get_peft_model(model, config)
+        self._adapted.add_adapter(TRAINING, config)
+        self.model = model.eval()
+        self.untrained = self.saved(LIVE)
+        texts = self.tokenizer.batch_decode([[i] for i in range(len(self.tokenizer))])
+        ends = (i for i, text in enumerate(texts) if "\n" in text)
+        self._stops = frozenset((*ends, *self.tokenizer.all_special_ids))
+        self._weights, self._decoder = b"", Decoder(model, self._stops)
+
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
+
+    def decoder(self, weights: bytes) -> Decoder:
+        if weights != self._weights:
+            self.load(LIVE, weights or self.untrained)
+            self._weights, self._decoder = weights, Decoder(self.model, self._stops)
+        return self._decoder
+
+    def using(self, adapter: str, job: Job[T]) -> Job[T]:
+        """Another job may run between two steps of this one, with the other adapter."""
+        try:
+            while True:
+                if self._adapted.active_adapter != adapter:
+                    self._adapted.set_adapter(adapter)
+                yield next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+    def weights(self, adapter: str) -> list[Tensor]:
+        return [w for name, w in self.model.named_parameters() if f".{adapter}." in name]
+
+    def load(self, adapter: str, weights: bytes) -> None:
+        peft.set_peft_model_state_dict(self._adapted, safetensors.torch.load(weights), adapter)
+
+    def saved(self, adapter: str) -> bytes:
+        weights = peft.get_peft_model_state_dict(
+            self._adapted, adapter_name=adapter, save_embedding_layers=False
+        )
+        return safetensors.torch.save({name: w.half().cpu() for name, w in weights.items()})
+
+
+class PretrainedWriter:
+    def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
+        """`adapter` is the shipped one, which teaches the task. A project's goes on top of it."""
+        self._network = Placed(partial(_Network, folder, adapter), device)
+        files = [*folder.glob("config.json"), *(adapter.glob("*.safetensors") if adapter else ())]
+        digest = zlib.crc32(b"".join(path.read_bytes() for path in files))
+        self.made_by = f"{folder.name}, base {digest:08x}, prompt {prompts.FORMAT}"
+
+    def learn(self, course: Course) -> Job[bytes]:
+        examples = _examples(course.book)
+        if len(examples) < MIN_EXAMPLES:
+            return course.start or b""
+        rng = random.Random(course.book.recipe.seed)
+        return (
+            yield from self._network.run(
+                lambda network: network.using(
+                    TRAINING, _learn(network, examples, course.start, rng)
+                )
+            )
+        )
+
+    def propose(
+        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+    ) -> Job[list[list[Candidate]]]:
+        if attempt >= len(ATTEMPTS):
+            return [[] for _ in acts]
+        return (
+            yield from self._network.run(
+                lambda network: network.using(LIVE, _propose(network, acts, book, weights, attempt))
+            )
+        )
+
+
+def _examples(book: Phrasebook) -> list[Example]:
+    sentences = list(filter(book.is_example, book.sentences.values()))[-EXAMPLES_READ:]
+    return list(
+        dict.fromkeys(Example(book.meaning(parse_act(s.act)), s.wording) for s in sentences)
+    )
+
+
+def _learn(
+    network: _Network, examples: list[Example], start: bytes | None, rng: random.Random
+) -> Job[bytes]:
+    """Train on all but a few examples. If that helps with those few, learn them too."""
+    shuffled = rng.sample(examples, len(examples))
+    held = min(max(len(examples) // 6, 1), 6)
+    held_out, rest = shuffled[:held], shuffled[held:]
+    surprise = partial(tuning.surprise, network.model, network.tokenizer)
+
+    def test() -> float:
+        with torch.no_grad():
+            return float(surprise([*rest[:DOCUMENT], *held_out], len(rest[:DOCUMENT])))
+
+    network.load(TRAINING, start or network.untrained)
+    before, weights = test(), network.weights(TRAINING)
+    documents = list(_documents(rest, rng))[:MAX_STEPS]
+    yield from tuning.fit(weights, [partial(surprise, document) for document in documents], RATE)
+    if not test() < before:  # Nor is it if it is not a number.
+        return start or b""
+    for _ in tuning.fit(weights, [partial(surprise, held_out)] * 2, RATE / 3):
+        yield 1.0
+    is_finite = all(bool(w.half().isfinite().all()) for w in weights)
+    return network.saved(TRAINING) if is_finite else start or b""
+
+
+def _documents(examples: list[Example], rng: random.Random) -> Iterator[list[Example]]:
+    for _ in range(EPOCHS):
+        order, count = rng.sample(examples, len(examples)), math.ceil(len(examples) / DOCUMENT)
+        yield from (order[i::count] for i in range(count))
+
+
+def _propose(
+    network: _Network, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+) -> Job[list[list[Candidate]]]:
+    examples, (samples, temperature) = _examples(book), ATTEMPTS[attempt]
+    voice, decoder = Voice(examples), network.decoder(weights)
+    random = torch.Generator().manual_seed(book.recipe.seed + attempt + len(book.rejections))
+    proposed: dict[str, list[Candidate]] = {}
+    for batch, pool in _batches(acts, book, examples):
+        plains = [book.meaning(act) for act in batch]
+        answered = yield from decoder.answers(
+            network.encode(prompts.prompt(prompts.nearest(plains, pool))),
+            [network.encode(prompts.question(plain)) for plain in plains],
+            samples=samples,
+            temperature=temperature,
+            random=random,
+        )
+        for act, plain, answers in zip(batch, plains, answered, strict=True):
+            fluency = {
+                prompts.wording(network.tokenizer.decode(tokens)): total / (len(tokens) + 1)
+                for tokens, total in answers
+            }
+            new = (wording for wording in fluency if wording and words(wording) != words(plain))
+            best = sorted(new, key=lambda w: -voice.score(w, plain, fluency[w]))
+            proposed[act.signature] = [Candidate(w, math.exp(fluency[w])) for w in best]
+    return [proposed[act.signature] for act in acts]
+
+
+def _batches(
+    acts: Sequence[Act], book: Phrasebook, examples: list[Example]
+) -> Iterator[tuple[list[Act], list[Example]]]:
+    """Acts of like length, with the examples that their prompt is chosen from.
+
+    An act that no templates cover is given as it is, after sentences that are given so too.
+    """
+    bare = [act for act in acts if not book.plain(act)]
+    groups = [([act for act in acts if book.plain(act)], examples)]
+    if bare:
+        usable = [s for s in book.sentences.values() if book.status(s).ships and not s.reason]
+        pool = (Example(readout(parse_act(s.act)), s.wording) for s in usable[-EXAMPLES_READ:])
+        groups.append((bare, list(dict.fromkeys(pool))))
+    for group, own in groups:
+        group.sort(key=lambda act: len(book.meaning(act)))
+        for start in range(0, len(group), ACTS_AT_ONCE):
+            yield group[start : start + ACTS_AT_ONCE], own

@@ -1,0 +1,83 @@
+"""From a writer's candidates to suggestions: the literal checks, and then the judge."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.samples import sample_values
+from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
+from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.jobs import Job, part_of
+from nlg_trainer.wording.phrasebook import Phrasebook
+from nlg_trainer.writers.writer import Candidate, Writer
+
+if TYPE_CHECKING:
+    from nlg_trainer.checks.judge import Judge
+
+SURE_ENOUGH = 0.85  # The judge's probability that a suggestion means the same.
+VALUE_SETS = 2
+SPARE_TRIES = 12  # Candidates that may fail before an act is given up on.
+
+Found = dict[str, list[Candidate]]  # By signature.
+
+
+def unchecked(
+    wanted: Mapping[Act, int], book: Phrasebook, writer: Writer, weights: bytes
+) -> Job[Found]:
+    """The papers' pipeline."""
+    proposed = yield from writer.propose(list(wanted), book, weights, 0)
+    return {act.signature: own for act, own in zip(wanted, proposed, strict=True)}
+
+
+def checked(
+    wanted: Mapping[Act, int], book: Phrasebook, writer: Writer, weights: bytes, judge: "Judge"
+) -> Job[Found]:
+    """Up to so many suggestions for each act. One that gets none gets a second attempt."""
+    literal, found = LiteralChecks(book), {act.signature: list[Candidate]() for act in wanted}
+    for attempt, (start, middle, end) in enumerate(((0, 0.6, 0.85), (0.85, 0.95, 1))):
+        if not (acts := [act for act in wanted if not found[act.signature]]):
+            break
+        proposed = yield from part_of(writer.propose(acts, book, weights, attempt), start, middle)
+        queues = {
+            act: _sound(act, own, book, literal, wanted[act] + SPARE_TRIES)
+            for act, own in zip(acts, proposed, strict=True)
+        }
+        # The judge is slow, so it sees only as many at a time as are still wanted.
+        while batch := [
+            (act, queue.pop(0))
+            for act, queue in queues.items()
+            for _ in range(min(wanted[act] - len(found[act.signature]), len(queue)))
+        ]:
+            for act, candidate in (yield from part_of(_true(batch, book, judge), middle, end)):
+                found[act.signature].append(candidate)
+    return found
+
+
+def _sound(
+    act: Act, candidates: Sequence[Candidate], book: Phrasebook, literal: LiteralChecks, most: int
+) -> list[Candidate]:
+    kept: dict[tuple[str, ...], Candidate] = {}
+    for candidate in candidates:
+        wording = candidate.wording
+        if (
+            len(kept) < most
+            and words(wording) not in kept
+            and len(wording) <= MAX_SENTENCE_CHARACTERS
+            and book.is_new(act.signature, wording)
+            and not literal.problem(wording, act)
+        ):
+            kept[words(wording)] = candidate
+    return list(kept.values())
+
+
+def _true(
+    batch: list[tuple[Act, Candidate]], book: Phrasebook, judge: "Judge"
+) -> Job[list[tuple[Act, Candidate]]]:
+    for turn in range(VALUE_SETS):
+        pairs = [
+            book.pair(act, candidate.wording, sample_values(act, book.values, turn))
+            for act, candidate in batch
+        ]
+        rulings = yield from judge.rule(pairs)
+        batch = [one for one, r in zip(batch, rulings, strict=True) if r.sameness >= SURE_ENOUGH]
+    return batch
