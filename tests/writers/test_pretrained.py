@@ -15,7 +15,7 @@ from nlg_trainer.devices import CPU, Placed
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.loading import load_pretrained
 from nlg_trainer.wording.phrasebook import Phrasebook
-from nlg_trainer.writers.pretrained import prompts, writer
+from nlg_trainer.writers.pretrained import prompts, tuning, writer
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.writer import Course
 from nlg_trainer_assets import ADAPTERS
@@ -37,19 +37,33 @@ def small(models):
     return writer.PretrainedWriter(hub.WRITERS["small"].folder(), ADAPTERS / "small", CPU)
 
 
-def in_voice(small, book, weights):
-    proposed = finish(small.propose(UNTAUGHT, book, weights, 0))
-    return sum("matey" in own[0].wording for own in proposed if own)
+def in_voice(small, book):
+    proposed = finish(small.propose(UNTAUGHT, book, b"", 0))
+    return sum(own[0].wording.startswith("Ahoy!") for own in proposed if own)
 
 
-def test_the_prompt_alone_and_the_adapter_alone_each_teach_the_voice(small, session):
+def test_phrasings_in_the_prompt_carry_the_voice(small, session):
+    assert in_voice(small, session.book) == 0
     session.teach(PHRASINGS)
-    templates = Phrasebook(
-        s for s in session.book.sentences.values() if s.origin is Origin.TEMPLATE
+    assert in_voice(small, session.book) >= 3
+
+
+def test_a_fine_tune_makes_the_voice_likelier_with_no_phrasing_in_the_prompt(small, session):
+    session.teach(PHRASINGS)
+    untaught = [
+        prompts.Example("{name} allows campfires.", "Ahoy! {name} allows campfires, matey.")
+    ]
+
+    def surprise(network, weights):
+        network.decoder(weights)
+        with torch.no_grad():
+            return float(tuning.surprise(network.model, network.tokenizer, untaught))
+
+    before, after = (
+        finish(small._network.run(lambda n, w=w: n.using(writer.LIVE, at_once(surprise, n, w))))
+        for w in (b"", finish(small.learn(Course(session.book))))
     )
-    assert in_voice(small, templates, b"") == 0
-    assert in_voice(small, session.book, b"") >= 3
-    assert in_voice(small, templates, finish(small.learn(Course(session.book)))) >= 3
+    assert after < 0.9 * before
 
 
 @pytest.mark.parametrize("rate", [3.0, math.inf])
@@ -109,7 +123,7 @@ def test_a_taught_voice_reaches_new_combinations_and_is_stored(models, cli, demo
     act = "inform(name=Fig;area=Ash;showers=yes)"
     said = json.loads(cli("generate", demo, act, "--json")[1])
     (text,) = said["utterances"]
-    assert said["statuses"] == ["suggested"] and all(w in text for w in ("matey", "Ash", "shower"))
+    assert said["statuses"] == ["suggested"] and all(w in text for w in ("Ahoy", "Ash", "shower"))
     assert Generator.load(demo).generate(act, 9) == ["Fig is located in Ash. Fig provides showers."]
     program = """
 import atexit, sys
