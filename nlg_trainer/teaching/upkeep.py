@@ -146,8 +146,7 @@ class Upkeep:
                 stored is None
                 or stored.version != self.version.id
                 or (stored.revision != revision and not is_lstm)  # It reads its prompt.
-                or (stored.asked_for < count
-                and len(stored.wordings) >= stored.asked_for)
+                or (stored.asked_for < count and len(stored.wordings) >= stored.asked_for)
                 or (
                     stored.wordings
                     and not book.suggested(act.signature)

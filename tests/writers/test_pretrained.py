@@ -10,11 +10,9 @@ import torch
 
 from nlg_trainer import Generator, hub
 from nlg_trainer.acts.act import parse_act
-from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.devices import CPU, Placed
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.loading import load_pretrained
-from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.pretrained import prompts, tuning, writer
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.writer import Course
