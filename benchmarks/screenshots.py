@@ -118,6 +118,7 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
     shoot_dialog("export", lambda dialog: dialog.go.isEnabled()).export_to(exported)
     wait_for(exported.exists)
     window.run(Command.SHOW_TEACH)
+    window.statusBar().clearMessage()  # It has the export's path.
     if not sheet:
         answer(
             window, "inform(name='Otter Bend';dogs=yes)", "No dogs at Otter Bend, I'm afraid.", None
