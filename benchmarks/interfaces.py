@@ -46,7 +46,8 @@ def command_line(path: Path) -> Report:
     copy = path.with_name("copy.nlg")
     return {
         "command: --help, s": seconds("--help"),
-        "command: generate a taught act, s": seconds("generate", path, ACT),
+        "command: generate a new act, s": seconds("generate", path, ACT),
+        "command: generate it again, s": seconds("generate", path, ACT),
         "command: export to CSV, s": seconds("export", path, path.with_name("out.csv")),
         "command: new from that CSV, s": seconds("new", copy, "--from", path.with_name("out.csv")),
     }
