@@ -2,7 +2,8 @@
 
     python -m benchmarks.judge valid|test [SHEET]
 
-SHEET has more pairs, in the columns `plain`, `rewrite` and `same_meaning` (yes or no).
+A pair is read as the product reads it: with placeholders, and with values. SHEET has more pairs,
+in the columns `plain`, `rewrite` and `same_meaning` (yes or no).
 """
 
 import csv
@@ -11,33 +12,44 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.bots import read_bots
+from benchmarks.labelling import CHANGES, read_labels
+from benchmarks.voice import VOICES
 from nlg_trainer import hub
-from nlg_trainer.checks.judge import SAME_ENOUGH, Judge
+from nlg_trainer.checks.judge import Judge
+from nlg_trainer.checks.verdicts import SURE_ENOUGH, Verdict
 from nlg_trainer.devices import choose_device
 from nlg_trainer.jobs import finish
-from nlg_trainer.writers.suggesting import SURE_ENOUGH
 from nlg_trainer_assets import ADAPTERS
 
 
-def main(split: str, *sheets: str) -> None:
-    groups = defaultdict(list)
-    for lines in read_bots(Path(__file__).with_name("voices") / split).values():
-        for line in lines:
-            plain, said, slip = map(line.filled, line[1:4])
-            groups["true"].append((plain, said))
-            for group in ("slips", f"slips: {line.kind}"):
-                groups[group].append((plain, slip))
-    for sheet in map(Path, sheets):
-        for row in csv.DictReader(sheet.read_text("utf-8").splitlines()):
-            groups[f"{sheet.stem}: {row['same_meaning']}"].append((row["plain"], row["rewrite"]))
-    judge = Judge(hub.JUDGE.download(), ADAPTERS / "judge", choose_device())
-    print("pairs | number | passed as a phrasing | passed as a suggestion")
-    for group, pairs in sorted(groups.items()):
-        chances = [ruling.sameness for ruling in finish(judge.rule(pairs))]
-        passed = (
-            sum(chance >= least for chance in chances) for least in (SAME_ENOUGH, SURE_ENOUGH)
+def main(split: str, sheet: str = "") -> None:
+    groups, bots = defaultdict(list), read_bots(VOICES / split)
+    lines = {(bot, line.act.type): line for bot, own in bots.items() for line in own}
+    cases = [("true", line, line.said) for line in lines.values()]
+    cases += [("slips", line, line.slip) for line in lines.values()]
+    for (bot, response, wording), label in read_labels(
+        VOICES / f"labels/{split}-unchecked.tsv"
+    ).items():
+        if label == "ok" or label in CHANGES:
+            kind = "true" if label == "ok" else "slips"
+            cases.append((f"the writers' own: {kind}", lines[bot, response], wording))
+    for group, line, wording in cases:
+        groups[group].append(
+            [(line.plain, wording), (line.filled(line.plain), line.filled(wording))]
         )
-        print(group, len(pairs), *(f"{n} ({n / len(pairs):.0%})" for n in passed), sep=" | ")
+    for row in csv.DictReader(Path(sheet).read_text("utf-8").splitlines()) if sheet else ():
+        groups[f"sheet: {row['same_meaning']}"].append([(row["plain"], row["rewrite"])] * 2)
+    judge = Judge(hub.JUDGE.download(), ADAPTERS / "judge", choose_device())
+    print("group | pairs | passed as a phrasing | as a suggestion")
+    for group, own in sorted(groups.items()):
+        both = list(
+            zip(*(finish(judge.read(pairs)) for pairs in zip(*own, strict=True)), strict=True)
+        )
+        passed = (
+            sum(all(one.verdict is Verdict.SAME for one in opinions) for opinions in both),
+            sum(all(one.sameness >= SURE_ENOUGH for one in opinions) for opinions in both),
+        )
+        print(group, len(own), *(f"{n} ({n / len(own):.1%})" for n in passed), sep=" | ")
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+import psutil
 import torch
 
+from nlg_trainer import quantising
 from nlg_trainer.errors import UserError
 from nlg_trainer.jobs import Job
 from nlg_trainer.preferences import Device
@@ -14,6 +16,7 @@ log = logging.getLogger(__name__)
 M = TypeVar("M")
 T = TypeVar("T")
 CPU = torch.device("cpu")
+LARGE_NEEDS_BYTES = 11.5e9  # A machine of 12 GB reports a little less.
 
 
 def choose_device(wanted: Device = Device.AUTO) -> torch.device:
@@ -38,7 +41,19 @@ def fastest_type(device: torch.device) -> torch.dtype:
     else:  # Older releases of torch can't tell.
         capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
         has_it = capabilities.get("avx512_bf16", False)
+        has_it = has_it and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # It can be turned off.
     return torch.bfloat16 if has_it else torch.float32
+
+
+def suits_large_writer(device: torch.device) -> bool:
+    """Whether it would keep up with a designer. This goes by the hardware, so it never wavers."""
+    if device.type == "cuda":
+        return True
+    if psutil.virtual_memory().total < LARGE_NEEDS_BYTES:  # Apple's GPU shares that memory.
+        return False
+    if not quantising.is_available(device):
+        return device.type == "mps"
+    return (psutil.cpu_count(logical=False) or 1) >= (2 if quantising.has_vnni() else 6)
 
 
 def falling_back(job: Callable[[torch.device], Job[T]], device: torch.device) -> Job[T]:

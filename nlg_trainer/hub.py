@@ -87,7 +87,9 @@ class Pretrained(NamedTuple):
 
 
 JUDGE = Pretrained(
-    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 380
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    880,
 )
 WRITERS = {
     "small": Pretrained(

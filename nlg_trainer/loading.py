@@ -1,36 +1,101 @@
 """Loads a transformers model from a folder. Nothing is fetched, and none of its code is run."""
 
+import zlib
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import peft
+import safetensors.torch
+import torch
 import transformers
+from huggingface_hub import cached_assets_path
 from safetensors import SafetensorError
+from torch import Tensor
 
+from nlg_trainer import quantising
+from nlg_trainer.devices import fastest_type
 from nlg_trainer.errors import UserError
+from nlg_trainer.files import replacing
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
+_SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
-def load_pretrained(folder: Path, kind: str) -> tuple[Any, Any]:
-    """The tokenizer, and the model as the `transformers` class of that name builds it."""
-    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        model = getattr(transformers, kind).from_pretrained(
-            folder, use_safetensors=True, use_kernels=False, **safely
+
+class Checkpoint(NamedTuple):
+    folder: Path
+    adapter: Path | None = None  # One of those that ship. It is folded into the weights.
+    classes: int = 0  # Of a classifier. With none, it is a language model.
+
+    @property
+    def digest(self) -> str:
+        files = [
+            *self.folder.glob("config.json"),
+            *(self.adapter.glob("*.safetensors") if self.adapter else ()),
+        ]
+        return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
+
+    def load(self, device: torch.device) -> tuple[Any, Any]:
+        """The tokenizer, and the model in the arithmetic that is fastest on a device."""
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.folder, **_SAFELY)
+            if quantising.is_available(device):
+                weights = self._rounded()
+                quantising.install(weights, model := self._stock("mmap"))
+            else:
+                model = self.exact()
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise UserError(
+                f"{self.folder} does not hold a model that loads ({str(error).splitlines()[0]}). "
+                "Choose another, or delete it so that it is downloaded again."
+            ) from error
+        return tokenizer, model.to(device, fastest_type(device))
+
+    def exact(self) -> Any:
+        model = self._stock("pread")  # Not mapped, so that a weight's memory can be given back.
+        if self.adapter:
+            model = peft.PeftModel.from_pretrained(model, self.adapter).merge_and_unload()
+            vars(model).pop("peft_config", None)  # Or peft takes the next adapter for a second.
+        return model.eval().requires_grad_(False)
+
+    def _stock(self, backend: Any) -> Any:
+        config = transformers.AutoConfig.from_pretrained(self.folder, **_SAFELY)
+        weights: dict[str, Tensor] = {}
+        for path in [*self.folder.glob("model*.safetensors")] or [
+            self.folder / "model.safetensors"
+        ]:
+            weights |= safetensors.torch.load_file(path, backend=backend)
+        kinds: Any = transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        if self.classes:
+            kinds, config.num_labels = (
+                transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING,
+                self.classes,
+            )
+        options = {
+            "use_kernels": False,
+            "ignore_mismatched_sizes": bool(self.adapter and self.classes),
+        }
+        model = kinds[type(config)].from_pretrained(
+            None, config=config, state_dict=weights, **options
         )
-    except (OSError, ValueError, SafetensorError) as error:
-        raise UserError(
-            f"{folder} does not hold a model that loads ({str(error).splitlines()[0]}). "
-            "Choose another, or delete it so that it is downloaded again."
-        ) from error
-    return tokenizer, model.eval().requires_grad_(False)
+        return model.eval().requires_grad_(False)
 
+    def _rounded(self) -> dict[str, Tensor]:
+        """Rounding takes longer than all the rest, so for our models its result is stored."""
+        if not self.adapter:
+            return quantising.rounded(self.exact())
+        name = f"{self.folder.name}-{self.digest}-{quantising.FORMAT}.safetensors"
+        with suppress(OSError, SafetensorError):
+            return safetensors.torch.load_file(self._cache() / name)
+        weights = quantising.rounded(self.exact())
+        with suppress(OSError, SafetensorError, UserError):  # It only saves time.
+            for stale in self._cache().glob("*.safetensors"):
+                stale.unlink()
+            with replacing(self._cache() / name) as scratch:
+                safetensors.torch.save_file(weights, scratch)
+        return weights
 
-def with_adapter(model: Any, adapter: Path) -> Any:
-    """Fold one of the shipped adapters into a model's weights."""
-    merged = peft.PeftModel.from_pretrained(model, adapter).merge_and_unload()
-    vars(merged).pop("peft_config", None)  # Or peft would take the next adapter for a second one.
-    return merged.eval().requires_grad_(False)
+    def _cache(self) -> Path:
+        return cached_assets_path("nlg-trainer", "int8", (self.adapter or self.folder).name)

@@ -1,7 +1,9 @@
 """Values to show, and to judge with, for a wording that has only placeholders."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Container, Mapping, Sequence
+from functools import lru_cache, partial
+
+from rapidfuzz import fuzz
 
 from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.wordings import placeholder
@@ -38,13 +40,33 @@ def stand_ins(slot: str) -> tuple[str, ...]:
     return (*next(named, ()), f"Sample {title}", f"Example {title}")
 
 
-def real_values(act: Act) -> dict[str, str]:
-    """Those that are neither placeholders nor stand-ins."""
+def real_values(act: Act, known: Container[str] | None = None) -> dict[str, str]:
+    """Those that are neither placeholders nor stand-ins.
+
+    "Monday" is a stand-in only for a slot that is not among those with `known` values.
+    """
+
+    def made_up(slot: str) -> tuple[str, ...]:
+        return stand_ins(slot)[-2 if known is None or slot in known else 0 :]
+
     return {
         key: value
         for key, value in act.values.items()
-        if not placeholder(value) and value not in stand_ins(key.partition("#")[0])
+        if not placeholder(value) and value not in made_up(key.partition("#")[0])
     }
+
+
+def contrasting_values(act: Act, known: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Other values than the act's own. Two numbers that have none known change places."""
+    chosen: dict[str, str] = {}
+    numbers = [value for value in act.values.values() if any(map(str.isdigit, value))]
+    for key, own in act.values.items():
+        slot, taken = key.partition("#")[0], {own, "1", *chosen.values()}
+        pools = (known.get(slot, ())[:20], numbers * (own in numbers), stand_ins(slot))
+        others = next(filter(None, ([v for v in pool if v not in taken] for pool in pools)), [own])
+        is_real = others[0] not in stand_ins(slot)
+        chosen[key] = min(others, key=partial(fuzz.ratio, own)) if is_real else others[0]
+    return chosen
 
 
 def sample_values(act: Act, known: Mapping[str, Sequence[str]], turn: int = 0) -> dict[str, str]:

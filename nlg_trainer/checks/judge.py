@@ -11,28 +11,24 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from nlg_trainer.checks.verdicts import CLASSES, Ruling, Verdict
-from nlg_trainer.devices import Placed, fastest_type
+from nlg_trainer.checks.verdicts import CLASSES, Opinion
+from nlg_trainer.devices import Placed
 from nlg_trainer.jobs import Job
-from nlg_trainer.loading import load_pretrained, with_adapter
+from nlg_trainer.loading import Checkpoint
 
-SAME_ENOUGH = 0.5  # To take the designer's word for it. Suggestions are held to more.
 MAX_TOKENS = 640  # Two sentences at their limit.
-_TOKENS_AT_ONCE = 1500
+_TOKENS_AT_ONCE = 500
 _REMEMBERED = 50_000
+_IDENTICAL = Opinion(dict.fromkeys(CLASSES, 0.0) | {"same": 1.0})
 
-Pair = tuple[str, str]  # The plain wording and the sentence, both with their values.
+Pair = tuple[str, str]  # The plain wording and the sentence, both with the same values.
 
 
 class Network(nn.Module):
-    def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
         super().__init__()
-        self.tokenizer, model = load_pretrained(folder, "AutoModelForSequenceClassification")
-        if adapter:
-            model.classifier = nn.Linear(model.classifier.in_features, len(CLASSES))
-            model = with_adapter(model, adapter)
-        self.model: Any = model.to(device, fastest_type(device))
-        self._encoder = (model.deberta.encoder,)  # In a tuple, so as not to be a second submodule.
+        self.tokenizer, self.model = checkpoint.load(device)
+        self._encoder = (self.model.deberta.encoder,)  # In a tuple, or it would be a submodule.
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         """Logits: (pairs, classes)."""
@@ -58,35 +54,29 @@ def _reach_only(encoder: Any, length: int) -> None:
 
 
 class Judge:
-    def __init__(self, folder: Path, adapter: Path, device: torch.device) -> None:
-        self._network = Placed(partial(Network, folder, adapter), device)
-        self._rulings: dict[Pair, Ruling] = {}
+    def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
+        self._network = Placed(partial(Network, Checkpoint(folder, adapter, len(CLASSES))), device)
+        self._opinions: dict[Pair, Opinion] = {}
 
-    def rule(self, pairs: Sequence[Pair]) -> Job[list[Ruling]]:
-        if len(self._rulings) > _REMEMBERED:
-            self._rulings = {}
-        known = self._rulings
-        known |= {pair: Ruling(Verdict.SAME, "", 1.0) for pair in pairs if pair[0] == pair[1]}
+    def read(self, pairs: Sequence[Pair]) -> Job[list[Opinion]]:
+        if len(self._opinions) > _REMEMBERED:
+            self._opinions = {}
+        known = self._opinions
+        known |= {pair: _IDENTICAL for pair in pairs if pair[0] == pair[1]}
         if new := sorted(set(pairs) - known.keys(), key=lambda p: (len(p[0]) + len(p[1]), p)):
-            known |= yield from self._network.run(partial(_rule, new))
+            known |= yield from self._network.run(partial(_read, new))
         return [known[pair] for pair in pairs]
 
 
-def _rule(pairs: Sequence[Pair], network: Network) -> Job[dict[Pair, Ruling]]:
+def _read(pairs: Sequence[Pair], network: Network) -> Job[dict[Pair, Opinion]]:
     """`pairs` go from short to long."""
-    rulings: dict[Pair, Ruling] = {}
-    while (done := len(rulings)) < len(pairs):
-        tokens = 8 + sum(map(len, pairs[min(done + 32, len(pairs) - 1)])) // 4
+    opinions: dict[Pair, Opinion] = {}
+    while (done := len(opinions)) < len(pairs):
+        tokens = 8 + sum(map(len, pairs[min(done + 12, len(pairs) - 1)])) // 4
         batch = pairs[done : done + max(_TOKENS_AT_ONCE // tokens, 1)]
         with torch.inference_mode():
             chances = network(batch).softmax(-1).tolist()
-        rulings |= {pair: _ruling(pair[0], own) for pair, own in zip(batch, chances, strict=True)}
-        yield len(rulings) / len(pairs)
-    return rulings
-
-
-def _ruling(plain: str, chances: list[float]) -> Ruling:
-    if chances[0] >= SAME_ENOUGH:
-        return Ruling(Verdict.SAME, "", chances[0])
-    verdict, fault = list(CLASSES.values())[chances.index(max(chances[1:]), 1)]
-    return Ruling(verdict, f"The sentence {fault} “{plain}”", chances[0])
+        for pair, own in zip(batch, chances, strict=True):
+            opinions[pair] = Opinion(dict(zip(CLASSES, own, strict=True)))
+        yield len(opinions) / len(pairs)
+    return opinions

@@ -1,32 +1,42 @@
 """Checks the designer's own sentences. They are always kept; the checks decide where they go."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from nlg_trainer.acts.act import parse_act
-from nlg_trainer.acts.samples import real_values, sample_values
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.values import Reach
 from nlg_trainer.acts.wordings import placeholder
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
-from nlg_trainer.checks.verdicts import Ruling, Verdict
+from nlg_trainer.checks.mending import mendings
+from nlg_trainer.checks.verdicts import CLASSES, SURE_ENOUGH, Opinion, Ruling, Verdict
 from nlg_trainer.errors import UserError
-from nlg_trainer.jobs import Job
+from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 if TYPE_CHECKING:
     from nlg_trainer.checks.judge import Judge
 
-OTHER_VALUE_SETS = 2
-UNSUITED = 0.1  # The judge's probability below which a wording does not suit other values.
+UNSUITED = 0.1  # The judge's probability of the same meaning, below which it is sure of a fault.
+KEPT_BY_HAND = "You kept it to these values."
+
+
+class _Case(NamedTuple):
+    act: Act
+    wording: str
+    values: Mapping[str, str]  # Those that it was said with. The others stay placeholders.
 
 
 def literally_checked(sentence: Sentence, checks: LiteralChecks) -> Sentence:
     """A template, and what the designer stands by, only has to have its act's slots."""
     act = parse_act(sentence.act)
-    if sentence.origin is Origin.TEMPLATE or sentence.vouched or sentence.status is Status.APPROVED:
+    if sentence.origin is Origin.TEMPLATE or sentence.vouched:
         problem, sentence = slot_problem(sentence.wording, act), replace(sentence, is_settled=True)
+    elif sentence.status is Status.APPROVED:
+        problem = slot_problem(sentence.wording, act)
     else:
         problem = checks.problem(sentence.wording, act, is_designers=True)
     return _flagged(sentence, problem) if problem else sentence
@@ -40,45 +50,82 @@ def vouched_for(sentence: Sentence) -> Sentence:
     return replace(sentence, status=status, reach={}, reason="", is_settled=True, vouched=True)
 
 
+def narrowed(sentence: Sentence, values: Reach) -> Sentence:
+    return replace(sentence, reach=values, reason=KEPT_BY_HAND, vouched=False)
+
+
 def rulings(
     sentences: Sequence[Sentence], book: Phrasebook, judge: "Judge | None"
 ) -> Job[list[Ruling]]:
-    """Each sentence is judged with its own values, and then with others, which it may not suit."""
-    literal, found = LiteralChecks(book), []
-    pairs: list[tuple[str, str]] = []
-    for sentence in sentences:
+    """Each sentence is judged with its own values, and with placeholders, which stand for any."""
+    literal, found, cases = LiteralChecks(book), [], {}
+    for i, sentence in enumerate(sentences):
         act = parse_act(sentence.act)
         problem = literal.problem(sentence.wording, act, is_designers=True)
-        others = [sample_values(act, book.values, turn) for turn in range(OTHER_VALUE_SETS)]
-        own = others[0] | {key: v for key, v in act.values.items() if not placeholder(v)}
-        sets = [] if problem or not (judge and (act.slots or book.plain(act))) else [own, *others]
-        found.append((problem, bool(book.plain(act)), slice(len(pairs), len(pairs) + len(sets))))
-        pairs += [book.pair(act, sentence.wording, values) for values in sets]
-    ruled = (yield from judge.rule(pairs)) if judge else []
-    return [
-        Ruling(Verdict.DIFFERS, problem) if problem else _overall(ruled[own], has_plain)
-        for problem, has_plain, own in found
+        found.append(Ruling(Verdict.DIFFERS, problem) if problem else Ruling(Verdict.SAME))
+        if not problem and (act.slots or book.plain(act)):
+            values = {key: value for key, value in act.values.items() if not placeholder(value)}
+            cases[i] = _Case(act, sentence.wording, values)
+    if not judge:
+        return found
+    pairs = [
+        book.pair(*case[:2], values) for case in cases.values() for values in (case.values, {})
     ]
+    opinions = yield from part_of(judge.read(pairs), 0, 0.7)
+    for done, (i, case) in enumerate(cases.items()):
+        ruling = _ruling(case, opinions[2 * done], opinions[2 * done + 1], book, judge)
+        found[i] = yield from part_of(ruling, *[0.7 + 0.3 * done / len(cases)] * 2)
+    return found
 
 
-def ruled_on(sentence: Sentence, ruling: Ruling) -> Sentence:
-    """One that adds to its act is true only of its own values, if it was said with real ones."""
-    if ruling.verdict is Verdict.DIFFERS:
+def ruled_on(sentence: Sentence, ruling: Ruling, book: Phrasebook) -> Sentence:
+    """One that adds to its act is true only of the real values that it was said with.
+
+    With none, a claim was made for any values, and stands. A wording that suits only some can't.
+    One that was approved in a sheet is never flagged, but its approval was for the row's values.
+    """
+    sentence, is_approved = replace(sentence, is_settled=True), sentence.status is Status.APPROVED
+    if ruling.verdict is Verdict.SAME or (ruling.verdict is Verdict.DIFFERS and is_approved):
+        return sentence
+    values = real_values(parse_act(sentence.act), None if is_approved else book.values)
+    is_keepable = is_approved or values.keys() >= set(ruling.depends_on)
+    if ruling.verdict is Verdict.DIFFERS or not is_keepable:
         return _flagged(sentence, ruling.reason)
-    kept = real_values(parse_act(sentence.act)) if ruling.verdict is Verdict.ADDS else {}
-    reach = sentence.reach | kept
-    return replace(
-        sentence, status=Status.TAUGHT, reach=reach, reason=ruling.reason, is_settled=True
-    )
+    kept = {key: value for key, value in values.items() if key in (ruling.depends_on or values)}
+    return replace(sentence, reach=sentence.reach | kept, reason=ruling.reason)
 
 
-def _overall(ruled: Sequence[Ruling], has_plain: bool) -> Ruling:
-    own, *others = ruled or [Ruling(Verdict.SAME)]
-    if not has_plain:  # The act itself is a poor guide to its meaning, so the judge has to be sure.
-        return own if own.sameness < UNSUITED else Ruling(Verdict.SAME, "", own.sameness)
-    if own.verdict is Verdict.SAME and (unsuited := [r for r in others if r.sameness < UNSUITED]):
-        return unsuited[0]._replace(verdict=Verdict.ADDS)
-    return own
+def _ruling(
+    case: _Case, own: Opinion, general: Opinion, book: Phrasebook, judge: "Judge"
+) -> Job[Ruling]:
+    act, wording, values = case
+    if not book.plain(act) and own.of(Verdict.SAME) >= UNSUITED:
+        return Ruling(Verdict.SAME)  # The act itself is a poor guide to its meaning.
+    suits_any = general.verdict is not Verdict.ADDS and general.of(Verdict.SAME) >= UNSUITED
+    if own.verdict is Verdict.SAME and suits_any:
+        return Ruling(Verdict.SAME)
+    if own.verdict is Verdict.SAME:  # Which values does it rest on?
+        needed = dict(values)
+        for key in values:
+            if fewer := {other: value for other, value in needed.items() if other != key}:
+                (opinion,) = yield from judge.read([book.pair(act, wording, fewer)])
+                needed = fewer if opinion.of(Verdict.SAME) >= SURE_ENOUGH else needed
+        reason = yield from _reason(case._replace(values={}), general.fault, book, judge)
+        is_claim = general.fault == "adds" and not real_values(act, book.values)
+        return Ruling(Verdict.ADDS, reason, () if is_claim else tuple(needed))
+    reason = yield from _reason(case, own.fault, book, judge)
+    is_narrow = own.verdict is Verdict.ADDS and own.fault == "narrow"
+    return Ruling(own.verdict, reason, tuple(act.values) if is_narrow else ())
+
+
+def _reason(case: _Case, fault: str, book: Phrasebook, judge: "Judge") -> Job[str]:
+    """The kind of fault, and the fewest words without which the judge finds none."""
+    act, wording, values = case
+    reason = f"The sentence {CLASSES[fault][1]} “{book.pair(*case)[0]}”"
+    tried = mendings(book.meaning(act), wording) if book.plain(act) else []
+    opinions = yield from judge.read([book.pair(act, one.wording, values) for one in tried])
+    mended = [str(m) for m, o in zip(tried, opinions, strict=True) if o.verdict is Verdict.SAME]
+    return f"{reason} {book.fill(min(mended, key=len), values)}" if mended else reason
 
 
 def _flagged(sentence: Sentence, reason: str) -> Sentence:

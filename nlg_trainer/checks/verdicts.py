@@ -1,7 +1,11 @@
 """What the checks can say of a sentence, and what follows from it."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
+
+SAME_ENOUGH = 0.5  # The probability at which the designer's word is taken for it.
+SURE_ENOUGH = 0.85  # What a model wrote is held to more.
 
 
 class Verdict(StrEnum):
@@ -13,12 +17,14 @@ class Verdict(StrEnum):
 class Ruling(NamedTuple):
     verdict: Verdict
     reason: str = ""
-    sameness: float = 0.0  # The judge's probability that the meaning is the same.
+    depends_on: tuple[str, ...] = ()  # The keys, if it is right for these values but not for all.
 
 
 # The judge's classes, in the order of its outputs.
 CLASSES = {
     "same": (Verdict.SAME, ""),
+    "clumsy": (Verdict.SAME, ""),
+    "narrow": (Verdict.ADDS, "suits only some values of"),
     "adds": (Verdict.ADDS, "seems to add a claim to"),
     "tone": (Verdict.ADDS, "has a tone that may not suit"),
     "drops": (Verdict.DIFFERS, "seems to leave out part of"),
@@ -28,3 +34,29 @@ CLASSES = {
     "time": (Verdict.DIFFERS, "seems to change the time or the certainty of"),
     "reverses": (Verdict.DIFFERS, "seems to say the opposite of"),
 }
+
+
+class Opinion(NamedTuple):
+    """The judge's, of one sentence beside one plain wording."""
+
+    chances: Mapping[str, float]  # By class.
+
+    def of(self, verdict: Verdict) -> float:
+        return sum(p for name, p in self.chances.items() if CLASSES[name][0] is verdict)
+
+    @property
+    def sameness(self) -> float:
+        """The probability that it is both true and well put."""
+        return self.chances["same"]
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.of(Verdict.SAME) >= SAME_ENOUGH:
+            return Verdict.SAME
+        return Verdict.DIFFERS if self.of(Verdict.DIFFERS) >= SAME_ENOUGH else Verdict.ADDS
+
+    @property
+    def fault(self) -> str:
+        """The likeliest class that has its verdict."""
+        own = (name for name in self.chances if CLASSES[name][0] is self.verdict)
+        return max(own, key=self.chances.__getitem__)

@@ -15,7 +15,7 @@ from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.values import doubled_numbers, find_values
 from nlg_trainer.acts.wordings import words
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
-from nlg_trainer.checks.phrasings import literally_checked, vouched_for
+from nlg_trainer.checks.phrasings import literally_checked, narrowed, vouched_for
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange.phrasings import act_for
 from nlg_trainer.files import replacing
@@ -169,12 +169,14 @@ def _read_rows(
             act = given
         sentence = Sentence.of(act, row.text, row.origin, is_english=language == ENGLISH)
         if row.status is Status.APPROVED and row.origin is not Origin.TEMPLATE:
-            sentence = replace(sentence, status=Status.APPROVED, is_settled=True)
+            sentence = replace(sentence, status=Status.APPROVED, is_settled=not real_values(act))
         elif row.status is Status.FLAGGED:
             reason = "The sheet marks the sentence as flagged."
             sentence = replace(sentence, status=Status.FLAGGED, reason=reason, is_settled=True)
-        if row.is_kept_to_values:
-            sentence = replace(sentence, reach=real_values(act), is_settled=True)
+        if row.reach and (values := real_values(act)):
+            named = {key: v for key, v in values.items() if f"; {key}=" in f"; {row.reach}"}
+            if (reach := named or values) != sentence.reach:
+                sentence = narrowed(sentence, reach)
         is_strict = row.origin is Origin.TEMPLATE and not (source.is_corpus or row.stored)
         if is_strict and (problem := _template_problem(sentence, act)):
             problems.append(Problem(f"{row.where}: {problem}", blocks=True))

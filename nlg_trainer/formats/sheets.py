@@ -128,7 +128,7 @@ def _standing(row: Row, cells: dict[str, str]) -> Row:
         origin=origin,
         status=status or (Status.SUGGESTED if written == GENERATED else None),
         is_copy=status is Status.APPROVED and not written,
-        is_kept_to_values=bool(cells.get("reach")),
+        reach=cells.get("reach", ""),
     )
 
 

@@ -22,7 +22,7 @@ class Row(NamedTuple):
     stored: Sentence | None = None  # From another project, which has checked it.
     response: str = ""  # The name that the row had in place of an act.
     is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
-    is_kept_to_values: bool = False
+    reach: str = ""  # As an exported sheet has it: `key=value; …`.
     number: int = 0  # In a sheet.
 
     def parsed(self) -> Act:

@@ -197,7 +197,7 @@ class Project:
         with self.transaction():
             self.query(sql, *as_row(new)[5:])
             self._revise((old.status, old.reason) != (new.status, new.reason))
-            if old.status.ships and not new.status.ships:
+            if (old.status.ships and not new.status.ships) or (new.reason and not old.reason):
                 self._forget(since=new.id)
 
     def set_deleted(self, ids: Sequence[int], deleted: bool) -> None:

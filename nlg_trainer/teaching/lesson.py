@@ -129,7 +129,10 @@ class Lesson:
         text = self.book.fill(wording, act.values) or wording
         own = [s for s in self.book.shipping(act.signature, Origin.TAUGHT) if s.wording == wording]
         new = Sentence(str(act), text, Origin.TAUGHT, act.signature, wording, Status.APPROVED)
-        return replace(new, reach=own[-1].reach, reason=own[-1].reason) if own else new
+        if not own:
+            return new
+        last = own[-1]
+        return replace(new, reach=last.reach, reason=last.reason, is_settled=last.is_settled)
 
     def pass_over(self, seconds: float = 0.0, draft: Draft | None = None) -> Turn:
         """Move on with no phrasing.

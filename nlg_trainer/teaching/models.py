@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence
-from nlg_trainer.checks import phrasings
+from nlg_trainer.checks import claims, phrasings
 from nlg_trainer.checks.verdicts import Ruling
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.rnnlg import ordinary
-from nlg_trainer.jobs import Job, at_once
+from nlg_trainer.jobs import Job, at_once, part_of
 from nlg_trainer.preferences import Device, Preferences
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import AUTO, Suggestions, Version
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from nlg_trainer.speech.transcriber import Transcriber
     from nlg_trainer.speech.transcript import Transcript
 
-LARGE_NEEDS_BYTES = 11.5e9  # A machine of 12 GB reports a little less.
 RETRAIN_AFTER = 1000  # Changes since the last full training: a fine-tune is too short for more.
 
 
@@ -74,6 +73,7 @@ class Models:
                 weights = project.versions.weights(version.id, writer.made_by)
         if weights is None and version.trained:
             raise StaleWeightsError("The saved model has to be rebuilt. Run `train`.")
+        yield from self._take_out_claims(book, writer)
         if book.recipe.is_paper:
             found = yield from suggesting.unchecked(wanted, book, writer, weights or b"")
         else:
@@ -107,6 +107,7 @@ class Models:
             validation = _validation(project, book) if book.recipe.is_paper else []
         if parent:
             start = _weights_of(parent, writer)
+        yield from self._take_out_claims(book, writer)
         weights = yield from writer.learn(Course(book, start, bool(base), validation))
         examples = filter(book.is_example, book.sentences.values())
         version = Version(
@@ -139,6 +140,12 @@ class Models:
         guesses: Sequence[str],
     ) -> Job["Transcript"]:
         return at_once(self._transcriber(*whisper).transcribe, samples, act, known, guesses)
+
+    def _take_out_claims(self, book: Phrasebook, writer: Writer) -> Job[None]:
+        """An LSTM has a corpus to learn from, and can do without the phrasings that have one."""
+        if writer in self._pretrained.values() and (sentences := claims.with_claims(book)):
+            job = claims.claimless(sentences, book, self._judge)
+            book.claimless = yield from part_of(job, 0, 0)
 
     def _transcriber(self, name: str, language: str) -> "Transcriber":
         if (name, language) not in self._whisper:
@@ -183,14 +190,9 @@ class Models:
         for name in (project.recipe.writer, Preferences.load().writer):
             if name != AUTO:
                 return name
-        import psutil
+        from nlg_trainer.devices import choose_device, suits_large_writer
 
-        if psutil.virtual_memory().total >= LARGE_NEEDS_BYTES:
-            return "large"
-        from nlg_trainer.devices import choose_device
-
-        # Apple's GPU shares the memory that was just found wanting.
-        return "large" if choose_device(self._device).type == "cuda" else "small"
+        return "large" if suits_large_writer(choose_device(self._device)) else "small"
 
 
 def _base(project: Project, writer: Writer) -> tuple[int | None, bytes | None]:

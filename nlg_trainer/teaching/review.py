@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import fold
 from nlg_trainer.checks.literal import slot_problem
-from nlg_trainer.checks.phrasings import vouched_for
+from nlg_trainer.checks.phrasings import KEPT_BY_HAND, narrowed, vouched_for
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.sheets import with_placeholders
 from nlg_trainer.formats.source import Row
@@ -61,7 +63,7 @@ class Change(NamedTuple):
     removed: Sequence[int] = ()
     rejected: Sequence[Rejection] = ()
     lifted: Sequence[Rejection] = ()
-    overruled: Sentence | None = None  # As it was before.
+    overruled: Sequence[tuple[Sentence, Sentence]] = ()  # Before and after.
 
 
 class Review:
@@ -150,8 +152,22 @@ class Review:
         self._made(Change([added.id for added in self._project.add_sentences(sentences)]))
 
     def vouch(self, sentence: Sentence) -> None:
-        self._project.set_standing(sentence, vouched_for(sentence))
-        self._made(Change(overruled=sentence))
+        self._overrule([(sentence, vouched_for(sentence))])
+
+    def turn_reach(self, number: int) -> None:
+        """Widen a phrasing that is kept to some values, or narrow one that is not.
+
+        Its wording may have been approved since, with other values. Those copies go with it.
+        """
+        book = self._book
+        if not ((sentence := book.sentences.get(number)) and book.is_voiced(sentence)):
+            return
+        values = real_values(parse_act(sentence.act), book.values)
+        if not (sentence.reach or values):
+            raise UserError("The sentence has no real values to be kept to. Say it with some.")
+        alike = book.shipping(sentence.signature, sentence.origin)
+        turned = vouched_for if sentence.reach else partial(narrowed, values=values)
+        self._overrule([(s, turned(s)) for s in alike if s.wording == sentence.wording])
 
     def delete(self, ids: Sequence[int]) -> None:
         self._project.set_deleted(ids, True)
@@ -173,10 +189,16 @@ class Review:
             self._project.set_deleted(removed, False)
             for rejection in (*rejected, *lifted):
                 self._project.set_rejected(rejection, rejection in lifted)
-            if overruled:
-                self._project.set_standing(vouched_for(overruled), overruled)
+            for old, new in overruled:
+                self._project.set_standing(new, old)
         self._changes.pop()
         self._changed()
+
+    def _overrule(self, changes: Sequence[tuple[Sentence, Sentence]]) -> None:
+        with self._project.transaction():
+            for old, new in changes:
+                self._project.set_standing(old, new)
+        self._made(Change(overruled=changes))
 
     def _made(self, change: Change) -> None:
         self._changes.append(change)
@@ -188,7 +210,10 @@ class Review:
         parsed = self._book.read(with_placeholders(row))
         if old and (old.act, old.text) == (act, text):
             return parsed, replace(old, id=0)
-        return parsed, self._lesson.checked(parsed, text, old.origin if old else Origin.TEMPLATE)
+        new = self._lesson.checked(parsed, text, old.origin if old else Origin.TEMPLATE)
+        if old and old.reason == KEPT_BY_HAND and not new.reason:
+            new = narrowed(new, real_values(parsed))
+        return parsed, new
 
 
 def _listed(sentence: Sentence, status: Status) -> Listed:

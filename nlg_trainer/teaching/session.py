@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.language import ENGLISH
+from nlg_trainer.acts.samples import contrasting_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.values import unsaid
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
@@ -26,7 +27,7 @@ from nlg_trainer.wording.generator import Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 MAX_TURN_S = 120  # Longer than this, the designer was away.
-SUGGESTIONS = 3  # For each act, unless more are asked for.
+SUGGESTIONS = 3  # For an act that is about to be shown. Others get one, until more are asked for.
 UPCOMING = 4  # Acts whose suggestions come before all else.
 MAX_RESPONSES = 100  # That get suggestions unasked.
 
@@ -44,7 +45,7 @@ class Session:
         self.missing: list[hub.Pretrained] = []
         self._is_live, self._charted = False, list[Act]()
         self._finding: Task[list[hub.Pretrained]] | None = None
-        self._unlearned, self._shown_at = 0, time.monotonic()
+        self._unlearned, self._latest, self._shown_at = 0, 0, time.monotonic()
         self._first_new = max(self.book.sentences, default=0) + 1
 
     def start(self) -> None:
@@ -115,7 +116,7 @@ class Session:
         """Have suggestions for the responses that are not yet in the designer's voice."""
         book, examples = self.book, self.lesson.agenda.examples
         own = (act for act in examples if book.shipping(act.signature, Origin.TEMPLATE))
-        self.upkeep.later = self._unvoiced([*islice(own, MAX_RESPONSES), *self._charted])
+        self.upkeep.later = self._unvoiced([*islice(own, MAX_RESPONSES), *self._charted], 1)
 
     def finish(self) -> None:
         """For a command: wait for the models, and raise what stopped them."""
@@ -198,6 +199,23 @@ class Session:
         if self.objection:
             self.review.vouch(self.objection)
 
+    @property
+    def latest(self) -> Sentence | None:
+        """The phrasing that was just given, if it ships and has values that it could be kept to."""
+        sentence = self.book.sentences.get(self._latest)
+        is_usable = sentence and self.book.is_voiced(sentence)
+        return sentence if sentence and is_usable and parse_act(sentence.act).values else None
+
+    def with_other_values(self, sentence: Sentence) -> tuple[str, Act]:
+        """What a phrasing would say for values as unlike its own as the project has."""
+        act = parse_act(sentence.act)
+        values = contrasting_values(act, self.book.values)
+        return self.book.fill(sentence.wording, values) or "", act.with_values(values)
+
+    def turn_reach(self) -> None:
+        if sentence := self.latest:
+            self.review.turn_reach(sentence.id)
+
     def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
         turns = self.lesson.teach(phrasings)
         self.lesson.refresh()
@@ -218,6 +236,7 @@ class Session:
     def _after(self, turn: Turn) -> Turn:
         self._object(self.book.sentences[turn.sentence] if turn.sentence and turn.flag else None)
         self._unlearned += bool(turn.sentence)
+        self._latest = (turn.answer is not Answer.ACCEPTED and turn.sentence) or 0
         self._next_prompt()
         if self._is_live and self._unlearned >= self.lesson.settings.update_every:
             self.learn_now()
@@ -230,10 +249,12 @@ class Session:
         self.look()
         self._tell(Event.PROMPT)
 
-    def _examples(self) -> set[int]:
-        return {s.id for s in self.book.sentences.values() if self.book.status(s).ships}
+    def _examples(self) -> set[tuple[int, bool]]:
+        """One that is narrowed is learned from in another way, so it counts as another."""
+        own = self.book.sentences.values()
+        return {(s.id, bool(s.reason)) for s in own if self.book.status(s).ships}
 
-    def _after_change(self, had: set[int]) -> None:
+    def _after_change(self, had: set[tuple[int, bool]]) -> None:
         has = self._examples()
         if had - has:  # What is under way could bring back a sentence that was taken back.
             self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
@@ -249,12 +270,12 @@ class Session:
 
     def _look_ahead(self) -> None:
         if self._is_live:
-            self.upkeep.soon = self._unvoiced(self.lesson.agenda.upcoming(UPCOMING))
+            self.upkeep.soon = self._unvoiced(self.lesson.agenda.upcoming(UPCOMING), SUGGESTIONS)
             self.want_responses()
             self.upkeep.plan()
 
-    def _unvoiced(self, acts: Iterable[Act]) -> dict[Act, int]:
-        return dict.fromkeys(self.lesson.generator.rooms(acts, 1), SUGGESTIONS)
+    def _unvoiced(self, acts: Iterable[Act], count: int) -> dict[Act, int]:
+        return dict.fromkeys(self.lesson.generator.rooms(acts, 1), count)
 
     def _ruled(self, sentences: list[Sentence]) -> None:
         if flagged := [sentence for sentence in sentences if sentence.status is Status.FLAGGED]:
@@ -262,6 +283,7 @@ class Session:
             self._tell(Event.LOG)
         for sentence in sentences:
             if sentence.reason and sentence.id >= self._first_new:
+                self._latest = self._latest or sentence.id
                 self._object(sentence)
         self._tell(Event.WORDINGS)
 

@@ -25,7 +25,7 @@ from nlg_trainer.writers.writer import architecture
 T = TypeVar("T")
 
 JUDGED_AT_ONCE = 200
-ACTS_AT_ONCE, LSTM_ACTS_AT_ONCE = 12, 512
+ACTS_AT_ONCE, LSTM_ACTS_AT_ONCE = 25, 512
 
 
 class Activity(StrEnum):
@@ -247,7 +247,7 @@ class Upkeep:
         with self._project.transaction():
             for sentence, ruling in zip(sentences, rulings, strict=True):
                 if self._book.sentences.get(sentence.id) == sentence:  # Not deleted or vouched for.
-                    changed.append(ruled_on(sentence, ruling))
+                    changed.append(ruled_on(sentence, ruling, self._book))
                     self._project.set_standing(sentence, changed[-1])
         for sentence in changed:
             self._book.put(sentence)

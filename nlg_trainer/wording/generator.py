@@ -130,8 +130,8 @@ class Generator:
         if self._suggestions and self.book.recipe.is_paper:
             return  # The papers' generator is its network alone.
         yield from _in_reach(reversed(self.book.shipping(act.signature, Origin.TAUGHT)), act)
-        if self._suggestions and not self.book.has_voice:
-            yield from self._originals(act)
+        if self._suggestions and not self.book.has_voice:  # A writer can only fuse joined ones.
+            yield from _in_reach(self.book.shipping(act.signature, Origin.TEMPLATE), act)
 
     def _originals(self, act: Act) -> Iterator[Choice]:
         book = self.book

@@ -29,6 +29,7 @@ class Phrasebook:
         self.recipe = Recipe()
         self.sentences: dict[int, Sentence] = {}
         self.suggestions: dict[str, Suggestions] = {}
+        self.claimless: dict[int, tuple[str, str]] = {}  # By id: see `checks/claims.py`.
         self.rejections: frozenset[Rejection] = frozenset()
         self.deleted: frozenset[Rejection] = frozenset()
         self._by_signature: defaultdict[str, dict[int, Sentence]] = defaultdict(dict)
@@ -55,7 +56,7 @@ class Phrasebook:
     @property
     def has_voice(self) -> bool:
         """Whether there is any sentence, besides templates, for a writer to learn from."""
-        return any(map(self.is_example, reversed(self.sentences.values())))
+        return any(map(self.is_voiced, reversed(self.sentences.values())))
 
     def put(self, sentence: Sentence) -> None:
         if sentence.signature not in self._by_signature:
@@ -69,8 +70,10 @@ class Phrasebook:
 
     def is_example(self, sentence: Sentence) -> bool:
         """One with a reason against it may ship, but would teach a writer to add claims."""
-        is_sound = self.status(sentence).ships and not sentence.reason
-        return sentence.origin is not Origin.TEMPLATE and is_sound
+        return self.is_voiced(sentence) and not sentence.reason
+
+    def is_voiced(self, sentence: Sentence) -> bool:
+        return sentence.origin is not Origin.TEMPLATE and self.status(sentence).ships
 
     def shipping(self, signature: str, origin: Origin) -> list[Sentence]:
         """Oldest first."""

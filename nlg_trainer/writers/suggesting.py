@@ -7,6 +7,7 @@ from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.samples import sample_values
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
 from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.checks.verdicts import SURE_ENOUGH
 from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.writer import Candidate, Writer
@@ -14,8 +15,6 @@ from nlg_trainer.writers.writer import Candidate, Writer
 if TYPE_CHECKING:
     from nlg_trainer.checks.judge import Judge
 
-SURE_ENOUGH = 0.85  # The judge's probability that a suggestion means the same.
-VALUE_SETS = 2
 SPARE_TRIES = 12  # Candidates that may fail before an act is given up on.
 
 Found = dict[str, list[Candidate]]  # By signature.
@@ -37,7 +36,8 @@ def checked(
     for attempt, (start, middle, end) in enumerate(((0, 0.6, 0.85), (0.85, 0.95, 1))):
         if not (acts := [act for act in wanted if not found[act.signature]]):
             break
-        proposed = yield from part_of(writer.propose(acts, book, weights, attempt), start, middle)
+        job = writer.propose(acts, book, weights, attempt, max(map(wanted.__getitem__, acts)))
+        proposed = yield from part_of(job, start, middle)
         queues = {
             act: _sound(act, own, book, literal, wanted[act] + SPARE_TRIES)
             for act, own in zip(acts, proposed, strict=True)
@@ -73,11 +73,12 @@ def _sound(
 def _true(
     batch: list[tuple[Act, Candidate]], book: Phrasebook, judge: "Judge"
 ) -> Job[list[tuple[Act, Candidate]]]:
-    for turn in range(VALUE_SETS):
+    """Each is read with its placeholders, which stand for any values, and then with some."""
+    for is_filled in (False, True):
         pairs = [
-            book.pair(act, candidate.wording, sample_values(act, book.values, turn))
+            book.pair(act, candidate.wording, sample_values(act, book.values) if is_filled else {})
             for act, candidate in batch
         ]
-        rulings = yield from judge.rule(pairs)
-        batch = [one for one, r in zip(batch, rulings, strict=True) if r.sameness >= SURE_ENOUGH]
+        opinions = yield from judge.read(pairs)
+        batch = [one for one, o in zip(batch, opinions, strict=True) if o.sameness >= SURE_ENOUGH]
     return batch

@@ -50,9 +50,12 @@ class Writer(Protocol):
         """New weights, as safetensors. Empty if the writer is best as it was downloaded."""
 
     def propose(
-        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int, wanted: int = 1
     ) -> Job[list[list[Candidate]]]:
-        """Unchecked candidates for each act, best first. A later attempt is bolder."""
+        """Unchecked candidates for each act, best first: enough that `wanted` may pass the checks.
+
+        Attempt 1 is bolder than attempt 0.
+        """
 
 
 def architecture(project: Project) -> Architecture | None:

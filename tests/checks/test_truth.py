@@ -6,8 +6,12 @@ from pathlib import Path
 import pytest
 import torch
 
-from nlg_trainer import Generator, hub
+from benchmarks.random_models import random_judge
+from nlg_trainer import Generator
 from nlg_trainer.checks import judge
+from nlg_trainer.checks.verdicts import CLASSES
+from nlg_trainer.devices import CPU
+from nlg_trainer.loading import Checkpoint
 
 CASES = Path(__file__).parents[1] / "cases" / "truth"
 
@@ -52,8 +56,9 @@ def case(models, cli, tmp_path, monkeypatch):
         ("japanese", "ja(name=もみじ;area=奈良)", "もみじは奈良にあります。"),
     ],
 )
-def test_templates_are_said_whole(case, name, act, said):
-    assert case(name)[1](act)[0] == said
+def test_templates_are_said_whole(case, tmp_path, name, act, said):
+    case(name)
+    assert Generator.load(tmp_path / "p.nlg").reply(act) == said
 
 
 def test_an_act_with_nothing_to_say_is_refused_in_one_line(case, cli, tmp_path):
@@ -80,6 +85,26 @@ def test_a_claim_stays_with_its_own_act_and_values(case, tmp_path):
     for act in ("dish(name=Steak;nuts=yes)", "dish(name=Steak;nuts=no)", "dish(name=Pie;price=£3)"):
         assert not any(word in text for text in say(act) for word in ("safe", "vegetarian"))
     assert "safe" in Generator.load(tmp_path / "p.nlg").reply("dish(name=Laksa;nuts=no)")
+
+
+@pytest.mark.parametrize(
+    ("name", "act", "claim", "own_act"),
+    [
+        (
+            "status",
+            "status(order=Z9;status=cancelled)",
+            "Great",
+            "status(order=A1;status=delivered)",
+        ),
+        ("status", "status(order=Z9;status=lost)", "its way", "status(order=B2;status=delayed)"),
+        ("amounts", "dose(drug=Yox;amount=1;hours=24)", "four", "dose(drug=Zed;amount=2;hours=6)"),
+        ("amounts", "price(item=Oil;old=£20;new=£5)", "went up", "price(item=Gas;old=£10;new=£12)"),
+    ],
+)
+def test_a_sentence_that_suits_only_some_values_is_kept_to_them(case, name, act, claim, own_act):
+    messages, say = case(name)
+    assert messages.count("Kept to its own values") == 2
+    assert not any(claim in text for text in say(act)) and claim in say(own_act)[0]
 
 
 def test_check_gives_each_rows_verdict_and_stores_nothing(models, cli, made, write):
@@ -114,9 +139,13 @@ def test_another_language_has_the_literal_checks_and_no_suggestions(offline, cli
     assert "row 2: same" in cli("check", project, sheet)[1]
 
 
-def test_leaving_out_far_positions_does_not_change_the_judges_output(models, monkeypatch):
-    pairs = [("Ann owes Ben £5.", "Ben owes Ann £5."), ("Yes. " * 200, "No.")]
-    quick, stock = (judge.Network(hub.JUDGE.folder(), None, torch.device("cpu")) for _ in range(2))
+def test_leaving_out_far_positions_does_not_change_the_judges_output(tmp_path, monkeypatch):
+    pairs = [("Ann owes Ben £5.", "Ben owes Ann £5."), ("Yes. " * 100, "No.")]
+    checkpoint = Checkpoint(random_judge(tmp_path), classes=len(CLASSES))
+    monkeypatch.setattr(
+        Checkpoint, "load", lambda self, _, load=Checkpoint.load: (load(self, CPU)[0], self.exact())
+    )
+    quick, stock = (judge.Network(checkpoint, CPU) for _ in range(2))
     ours = [quick([pair]) for pair in pairs]
     monkeypatch.setattr(judge, "_reach_only", lambda *_: None)
-    torch.testing.assert_close(ours, [stock([pair]) for pair in pairs], atol=0.05, rtol=0)
+    torch.testing.assert_close(ours, [stock([pair]) for pair in pairs], atol=1e-7, rtol=0)

@@ -104,7 +104,7 @@ def test_the_window_asks_once_before_it_downloads(offline, no_microphone, driver
     driver.start()
     driver.click(driver.window.start.demo)
     driver.wait_for_project()
-    driver.wait(lambda: "a download of 1.4 GB" in driver.window.question.message.text())
+    driver.wait(lambda: "a download of 1.9 GB" in driver.window.question.message.text())
     driver.answer("goodbye()", "Cheerio!")
     driver.window.allow_downloads(True)
     driver.wait(lambda: "Can't download" in driver.teach.what_is_off.message.text())
@@ -192,6 +192,21 @@ def test_the_loop_works_from_the_keyboard_with_no_microphone(offline, no_microph
         Answer.ACCEPTED,
         Answer.PASSED,
     ]
+
+
+def test_a_new_phrasing_is_shown_with_other_values_and_one_key_narrows_it(
+    offline, no_microphone, driver, demo
+):
+    driver.start(demo)
+    driver.answer("inform(name='Otter Bend';price=£9)", "Otter Bend is a steal at £9.")
+    card, other = driver.teach.reach, "inform(name=Fig;price=£90)"
+    assert card.isVisible() and "is a steal at £" in card.contrast.sentence
+    assert "Otter" not in card.contrast.sentence and "£9." not in card.contrast.sentence
+    driver.press("Ctrl+G")
+    assert "only for “Otter Bend”, “£9”" in card.caption.text()
+    assert "steal" not in Generator.load(demo).reply(other)
+    driver.press("Ctrl+G")
+    assert Generator.load(demo).reply(other) == "Fig is a steal at £90."
 
 
 def test_other_wordings_can_be_rejected_and_markup_stays_text(offline, no_microphone, driver, demo):

@@ -5,6 +5,8 @@ import logging
 import pytest
 import torch
 
+from benchmarks.random_models import random_judge
+from nlg_trainer.checks.judge import Judge
 from nlg_trainer.devices import CPU
 from nlg_trainer.jobs import finish
 from nlg_trainer.writers.lstm import search
@@ -31,6 +33,14 @@ def test_an_adapter_trained_on_cuda_is_used_on_either_device(session, random_wri
     for device in (CPU, CUDA):
         writer = PretrainedWriter(random_writer, None, device)
         assert weights and len(finish(writer.propose([ACT], session.book, weights, 0))) == 1
+
+
+def test_the_judge_has_the_same_opinions_on_either_device(tmp_path):
+    pairs = [("Ann owes Ben £5.", "Ben owes Ann £5."), ("Yes. " * 60, "No.")]
+    folder = random_judge(tmp_path)
+    ours, theirs = (finish(Judge(folder, None, device).read(pairs)) for device in (CUDA, CPU))
+    for one, other in zip(ours, theirs, strict=True):
+        assert one.chances == pytest.approx(other.chances, abs=0.005)
 
 
 @pytest.mark.parametrize("architecture", Architecture)

@@ -12,7 +12,7 @@ from nlg_trainer import Generator, hub
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.devices import CPU, Placed
 from nlg_trainer.jobs import at_once, finish
-from nlg_trainer.loading import load_pretrained
+from nlg_trainer.loading import Checkpoint
 from nlg_trainer.writers.pretrained import prompts, tuning, writer
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.writer import Course
@@ -86,7 +86,7 @@ def test_writing_between_the_steps_of_a_fine_tune_disturbs_neither(random_writer
 
 
 def test_packed_decoding_scores_as_the_model_does_one_answer_at_a_time(random_writer):
-    _, model = load_pretrained(random_writer, "AutoModelForCausalLM")
+    model = Checkpoint(random_writer).exact()
     stops, questions = frozenset(range(0, 256, 7)), [[5, 6, 8], [9], [10, 11]]
     decoder, random = Decoder(model, stops), torch.Generator().manual_seed(0)
     for prompt in (

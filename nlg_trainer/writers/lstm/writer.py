@@ -55,7 +55,7 @@ class LstmWriter:
         return (yield from falling_back(partial(self._learn, course, samples), self._device))
 
     def propose(
-        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int, wanted: int = 1
     ) -> Job[list[list[Candidate]]]:
         """None for an act with a type or fact that the network was never taught."""
         if attempt or not weights:

@@ -1,12 +1,13 @@
 """Samples many answers to many questions that follow one prompt.
 
 All of them are packed into a single sequence, whose attention mask lets each token see only the
-prompt, its own question and its own answer. So the prompt is read and stored once, answers share
-their tokens until they part, and one that has ended costs nothing.
+prompt, its own question and its own answer. So the prompt is read and stored once, and answers
+share their tokens until they part. As they end, the next questions take their places.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import count, islice
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -17,6 +18,12 @@ from transformers import DynamicCache
 from nlg_trainer.jobs import Job
 
 TOP_K = 12
+LEAST_SHARE = 0.04  # Of the likeliest token's probability: rarer ones are not drawn.
+SAMPLES_AT_ONCE = 64  # More would be slower, since each attends over the places of all.
+_ROOM = 128  # The cache grows and shrinks by so many places.
+_READ_AT_ONCE = 256  # Tokens of a prompt. Dictation may have to wait for one such step.
+
+Path = tuple[int, ...]  # The places in the cache of a token's forerunners, and then its own.
 
 
 class Answer(NamedTuple):
@@ -26,32 +33,29 @@ class Answer(NamedTuple):
 
 class _Branch(NamedTuple):
     question: int
-    tokens: tuple[int, ...]
-    log_probability: float
+    path: Path
+    answer: Answer
     samples: int  # That have taken this way so far.
     is_greedy: bool
 
 
 class _Cache(DynamicCache):
-    """Keys and values with room to spare, which saves copying them all at each step."""
+    """Keys and values, each written to a place of the caller's choice."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.length = 0
-        self._stored: dict[int, Tensor] = {}  # By layer: (2, 1, heads, room, size)
+        self.places, self.width = torch.zeros(0), 0  # For the next update.
+        self._stored: dict[int, Tensor] = {}  # By layer: (2, 1, heads, width, size)
 
     def update(
         self, key_states: Tensor, value_states: Tensor, layer_idx: int, *_: Any, **__: Any
     ) -> tuple[Tensor, Tensor]:
-        keys, values = key_states, value_states
-        end, stored = self.length + keys.shape[2], self._stored.get(layer_idx)
-        if stored is None or stored.shape[3] < end:
-            larger = keys.new_empty(2, 1, keys.shape[1], end + 512, keys.shape[3])
-            if stored is not None:
-                larger[:, :, :, : self.length] = stored[:, :, :, : self.length]
-            stored = self._stored[layer_idx] = larger
-        stored[0, :, :, self.length : end], stored[1, :, :, self.length : end] = keys, values
-        return stored[0, :, :, :end], stored[1, :, :, :end]
+        new = torch.stack([key_states, value_states])
+        stored = self._stored.get(layer_idx, new[:, :, :, :0])
+        if stored.shape[3] != self.width:
+            stored = torch.nn.functional.pad(stored, (0, 0, 0, self.width - stored.shape[3]))
+        self._stored[layer_idx] = stored.index_copy_(3, self.places, new)
+        return stored[0], stored[1]
 
 
 class Decoder:
@@ -71,53 +75,76 @@ class Decoder:
         random: torch.Generator,
     ) -> Job[list[list[Answer]]]:
         """For each question, the greedy answer and the different ones among so many samples."""
-        self._read(prompt)
-        yield 0.0
-        owners = torch.tensor([i for i, question in enumerate(questions) for _ in question])
-        sees = torch.ones(len(owners), len(prompt) + len(owners), dtype=torch.bool)
-        sees[:, len(prompt) :] = (owners[:, None] == owners).tril()
-        lasts = torch.tensor([len(question) for question in questions]).cumsum(0) - 1
-        logits, sees = self._run([t for q in questions for t in q], sees, lasts), sees[lasts]
-        branches = [_Branch(i, (), 0.0, samples, True) for i in range(len(questions))]
-        ended: list[list[Answer]] = [[] for _ in questions]
-        while branches:
-            yield 1 - len({branch.question for branch in branches}) / len(questions)
-            best = logits.float().log_softmax(-1).topk(TOP_K)
-            scores, tokens = best.values.cpu(), best.indices.tolist()
-            drawn = (scores / temperature).softmax(-1).multinomial(samples, True, generator=random)
-            parents, grown = [], []
-            for row, (branch, draws) in enumerate(zip(branches, drawn.tolist(), strict=True)):
-                counts = Counter({0: 0} if branch.is_greedy else {})
-                counts.update(draws[: branch.samples])
-                for rank, count in counts.items():
-                    token = tokens[row][rank]
-                    total = branch.log_probability + float(scores[row, rank])
-                    if token in self._stops:
-                        ended[branch.question].append(Answer(branch.tokens, total))
-                    elif len(branch.tokens) < 12 + 1.4 * len(questions[branch.question]):
-                        is_greedy, said = branch.is_greedy and not rank, (*branch.tokens, token)
-                        grown.append(_Branch(branch.question, said, total, count, is_greedy))
-                        parents.append(row)
-            if branches := grown:
-                sees = torch.cat([sees[parents], torch.eye(len(branches), dtype=torch.bool)], 1)
-                logits = self._run([branch.tokens[-1] for branch in branches], sees, 0)
+        yield from self._read(prompt)
+        waiting = deque(sorted(range(len(questions)), key=lambda i: -len(questions[i])))
+        branches, ended = list[_Branch](), [list[Answer]() for _ in questions]
+        while branches or waiting:
+            yield 1 - (len(waiting) + len({b.question for b in branches})) / len(questions)
+            taken = {place for branch in branches for place in branch.path}
+            free = (place for place in count(len(prompt)) if place not in taken)
+            branches = [branch._replace(path=(*branch.path, next(free))) for branch in branches]
+            fed = [(branch.answer.tokens[-1], branch.path) for branch in branches]
+            lasts = list(range(len(fed)))
+            while waiting and sum(b.samples + b.is_greedy for b in branches) < SAMPLES_AT_ONCE:
+                question = questions[number := waiting.popleft()]
+                path = tuple(islice(free, len(question)))
+                fed += [(token, path[: i + 1]) for i, token in enumerate(question)]
+                branches.append(_Branch(number, path, Answer((), 0.0), samples, True))
+                lasts.append(len(fed) - 1)
+            grown = _grown(branches, self._run(fed, lasts), temperature, random)
+            branches = []
+            for branch in grown:
+                *said, last = branch.answer.tokens
+                if last in self._stops:
+                    ended[branch.question].append(branch.answer._replace(tokens=tuple(said)))
+                elif len(said) < 12 + 1.4 * len(questions[branch.question]):
+                    branches.append(branch)
         return ended
 
-    def _read(self, prompt: list[int]) -> None:
-        known = self._cache.length = len(commonprefix([self._prompt, prompt]))  # noqa: RUF071
-        self._prompt = prompt[:known]
-        if new := prompt[known:]:
-            self._run(new, torch.ones(len(new), len(prompt), dtype=torch.bool).tril(known), 1)
-        self._prompt = prompt
+    def _read(self, prompt: list[int]) -> Job[None]:
+        self._prompt = list(commonprefix([self._prompt, prompt]))  # noqa: RUF071
+        while new := prompt[(known := len(self._prompt)) : known + _READ_AT_ONCE]:
+            path = tuple(range(known, known + len(new)))
+            self._run([(token, path[: i + 1]) for i, token in enumerate(new)], [0])
+            self._prompt += new
+            yield 0.0
 
     @torch.inference_mode()
-    def _run(self, tokens: list[int], sees: Tensor, wanted: Tensor | int) -> Tensor:
-        """`sees` is (tokens, all so far). The logits are of the `wanted` tokens; 0 means all."""
-        device, dtype = self._model.device, self._model.dtype
-        mask = torch.zeros(sees.shape, dtype=dtype).masked_fill_(~sees, -torch.inf)[None, None]
-        inputs = (torch.tensor([tokens]), mask, sees.sum(1)[None] - 1)
+    def _run(self, fed: Sequence[tuple[int, Path]], wanted: list[int]) -> Tensor:
+        """The logits after the `wanted` ones of some tokens."""
+        device, known = self._model.device, len(self._prompt)
+        tokens, paths = zip(*fed, strict=True)
+        self._cache.places = torch.tensor([path[-1] for path in paths], device=device)
+        self._cache.width = (max(map(max, paths)) // _ROOM + 1) * _ROOM
+        mask = torch.full((len(fed), self._cache.width), -torch.inf, dtype=self._model.dtype)
+        mask[:, :known] = 0
+        rows, places = torch.tensor([(i, p) for i, path in enumerate(paths) for p in path]).T
+        mask[rows, places] = 0
+        positions = torch.tensor([[known + len(path) - 1 for path in paths]])
+        inputs = (torch.tensor([tokens]), mask[None, None], positions)
         logits: Tensor = self._model(  # By position, since the cache's keyword is being renamed.
-            *(tensor.to(device) for tensor in inputs), self._cache, logits_to_keep=wanted
+            *(tensor.to(device) for tensor in inputs),
+            self._cache,
+            logits_to_keep=torch.tensor(wanted, device=device),
         ).logits[0]
-        self._cache.length += len(tokens)
         return logits
+
+
+def _grown(
+    branches: Sequence[_Branch], logits: Tensor, temperature: float, random: torch.Generator
+) -> list[_Branch]:
+    """Each branch one token on. It forks where its samples draw different tokens."""
+    best = logits.float().log_softmax(-1).topk(TOP_K)
+    scores, tokens = best.values.cpu(), best.indices.tolist()
+    is_rare = (scores - scores[:, :1]).exp() < LEAST_SHARE
+    chances = (scores / temperature).masked_fill(is_rare, -torch.inf).softmax(-1)
+    most = max(branch.samples for branch in branches) or 1
+    drawn, grown = chances.multinomial(most, True, generator=random).tolist(), []
+    for branch, draws, own, steps in zip(branches, drawn, tokens, scores.tolist(), strict=True):
+        counts, (said, total) = Counter({0: 0} if branch.is_greedy else {}), branch.answer
+        counts.update(draws[: branch.samples])
+        for rank, samples in counts.items():
+            answer = Answer((*said, own[rank]), total + steps[rank])
+            is_greedy = branch.is_greedy and not rank
+            grown.append(branch._replace(answer=answer, samples=samples, is_greedy=is_greedy))
+    return grown

@@ -8,8 +8,8 @@ from rapidfuzz import fuzz, process
 
 FORMAT = 1  # Goes up when the prompt changes, which makes adapters stale.
 HEADER = "A chatbot's lines, each rewritten in its designer's voice with the same meaning.\n\n"
-MAX_EXAMPLES = 14
-MAX_CHARACTERS = 3000
+MAX_EXAMPLES = 25
+MAX_CHARACTERS = 3600
 
 
 class Example(NamedTuple):

@@ -2,7 +2,7 @@
 
 import math
 import random
-import zlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,12 @@ import torch
 from torch import Tensor
 
 from nlg_trainer.acts.act import Act, parse_act
-from nlg_trainer.acts.wordings import readout, words
-from nlg_trainer.devices import Placed, fastest_type
+from nlg_trainer.acts.wordings import readout
+from nlg_trainer.devices import Placed
 from nlg_trainer.jobs import Job
-from nlg_trainer.loading import load_pretrained, with_adapter
+from nlg_trainer.loading import Checkpoint
 from nlg_trainer.wording.phrasebook import Phrasebook
-from nlg_trainer.writers.pretrained import prompts, tuning
+from nlg_trainer.writers.pretrained import attention, prompts, tuning
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.pretrained.prompts import Example
 from nlg_trainer.writers.pretrained.ranking import Voice
@@ -27,8 +27,9 @@ from nlg_trainer.writers.writer import Candidate, Course
 
 T = TypeVar("T")
 
-ACTS_AT_ONCE = 12
-ATTEMPTS = ((4, 0.7), (6, 1.0))  # Samples for each act, and their temperature.
+ACTS_TO_A_PROMPT = 16  # Where the examples are too many for one.
+ATTEMPTS = ((0, 0.8), (3, 1.2))  # Samples beyond two for each wanted suggestion; the temperature.
+MAX_SAMPLES = 16
 EXAMPLES_READ = 2000  # The latest.
 
 MIN_EXAMPLES = 4  # With fewer, none can be spared to test an adapter on.
@@ -37,11 +38,9 @@ LIVE, TRAINING = "default", "next"  # Two adapters, so that it can write between
 
 
 class _Network:
-    def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
-        self.tokenizer, model = load_pretrained(folder, "AutoModelForCausalLM")
-        model = (with_adapter(model, adapter) if adapter else model).to(
-            device, fastest_type(device)
-        )
+    def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
+        self.tokenizer, model = checkpoint.load(device)
+        attention.speed_up(model)
         config = tuning.lora_config(model, 1 / 3, "q|v|o|down")
         torch.manual_seed(0)
         self._adapted = peft.get_peft_model(model, config)
@@ -89,10 +88,8 @@ class _Network:
 class PretrainedWriter:
     def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
         """`adapter` is the shipped one, which teaches the task. A project's goes on top of it."""
-        self._network = Placed(partial(_Network, folder, adapter), device)
-        files = [*folder.glob("config.json"), *(adapter.glob("*.safetensors") if adapter else ())]
-        digest = zlib.crc32(b"".join(path.read_bytes() for path in files))
-        self.made_by = f"{folder.name}, base {digest:08x}, prompt {prompts.FORMAT}"
+        self._network = Placed(partial(_Network, checkpoint := Checkpoint(folder, adapter)), device)
+        self.made_by = f"{folder.name}, base {checkpoint.digest}, prompt {prompts.FORMAT}"
 
     def learn(self, course: Course) -> Job[bytes]:
         examples = _examples(course.book)
@@ -108,22 +105,21 @@ class PretrainedWriter:
         )
 
     def propose(
-        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+        self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int, wanted: int = 1
     ) -> Job[list[list[Candidate]]]:
-        if attempt >= len(ATTEMPTS):
-            return [[] for _ in acts]
-        return (
-            yield from self._network.run(
-                lambda network: network.using(LIVE, _propose(network, acts, book, weights, attempt))
-            )
+        job = partial(
+            _propose, acts=acts, book=book, weights=weights, attempt=attempt, wanted=wanted
         )
+        return (yield from self._network.run(lambda network: network.using(LIVE, job(network))))
 
 
 def _examples(book: Phrasebook) -> list[Example]:
-    sentences = list(filter(book.is_example, book.sentences.values()))[-EXAMPLES_READ:]
-    return list(
-        dict.fromkeys(Example(book.meaning(parse_act(s.act)), s.wording) for s in sentences)
+    usable = [s for s in book.sentences.values() if book.is_example(s) or s.id in book.claimless]
+    pairs = (
+        book.claimless.get(s.id) or (book.meaning(parse_act(s.act)), s.wording)
+        for s in usable[-EXAMPLES_READ:]
     )
+    return list(dict.fromkeys(Example(*pair) for pair in pairs))
 
 
 def _learn(
@@ -158,9 +154,15 @@ def _documents(examples: list[Example], rng: random.Random) -> Iterator[list[Exa
 
 
 def _propose(
-    network: _Network, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int
+    network: _Network,
+    acts: Sequence[Act],
+    book: Phrasebook,
+    weights: bytes,
+    attempt: int,
+    wanted: int,
 ) -> Job[list[list[Candidate]]]:
-    examples, (samples, temperature) = _examples(book), ATTEMPTS[attempt]
+    examples, (spare, temperature) = _examples(book), ATTEMPTS[attempt]
+    samples = min(2 * wanted + spare, MAX_SAMPLES)
     voice, decoder = Voice(examples), network.decoder(weights)
     random = torch.Generator().manual_seed(book.recipe.seed + attempt + len(book.rejections))
     proposed: dict[str, list[Candidate]] = {}
@@ -178,16 +180,21 @@ def _propose(
                 prompts.wording(network.tokenizer.decode(tokens)): total / (len(tokens) + 1)
                 for tokens, total in answers
             }
-            new = (wording for wording in fluency if wording and words(wording) != words(plain))
+            new = (wording for wording in fluency if wording and _bare(wording) != _bare(plain))
             best = sorted(new, key=lambda w: -voice.score(w, plain, fluency[w]))
             proposed[act.signature] = [Candidate(w, math.exp(fluency[w])) for w in best]
     return [proposed[act.signature] for act in acts]
 
 
+def _bare(wording: str) -> str:
+    """An emoji or a lower-case letter can be a voice. Other punctuation is not worth a review."""
+    return re.sub(r"[\s.,;:!?'’-]", "", wording)
+
+
 def _batches(
     acts: Sequence[Act], book: Phrasebook, examples: list[Example]
 ) -> Iterator[tuple[list[Act], list[Example]]]:
-    """Acts of like length, with the examples that their prompt is chosen from.
+    """Acts that are alike, with the examples that their prompt is chosen from.
 
     An act that no templates cover is given as it is, after sentences that are given so too.
     """
@@ -198,6 +205,7 @@ def _batches(
         pool = (Example(readout(parse_act(s.act)), s.wording) for s in usable[-EXAMPLES_READ:])
         groups.append((bare, list(dict.fromkeys(pool))))
     for group, own in groups:
-        group.sort(key=lambda act: len(book.meaning(act)))
-        for start in range(0, len(group), ACTS_AT_ONCE):
-            yield group[start : start + ACTS_AT_ONCE], own
+        group.sort(key=lambda act: act.signature)
+        size = ACTS_TO_A_PROMPT if len(own) > prompts.MAX_EXAMPLES else max(len(group), 1)
+        for start in range(0, len(group), size):
+            yield group[start : start + size], own

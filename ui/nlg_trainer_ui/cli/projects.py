@@ -76,6 +76,22 @@ def new(
     note(f"Made {project}: {made}.{flagged}")
     if not found.book.is_english:
         note("Suggestions are off, because it is not in English. If it is, pass --language en.")
+    elif waiting := sum(not sentence.is_settled for sentence in found.sentences):
+        _judge_new(project, waiting)
+
+
+def _judge_new(project: Path, waiting: int) -> None:
+    """Until it is judged, a phrasing is used for any values."""
+    from nlg_trainer.project.project import Project
+    from nlg_trainer.teaching.session import Session
+    from nlg_trainer.teaching.upkeep import JUDGED_AT_ONCE
+
+    if waiting <= JUDGED_AT_ONCE:
+        with Project.for_changes(project) as opened:
+            follow(upkeep := Session(opened, worker_on(Device.AUTO)).upkeep)
+        if not upkeep.problems:
+            return
+    note(f"Run `train` before you export, to check {counted(waiting, 'phrasing')}.")
 
 
 @app.command()
@@ -104,6 +120,7 @@ def add(
         if session.upkeep.version.trained:
             session.learn_now()
             _learn(session)
+        follow(session.upkeep)  # The new phrasings are judged in any case.
 
 
 @app.command()
@@ -174,7 +191,7 @@ def teach(
             if not sentence.status.ships:
                 note(f"{row.where}: Flagged. {sentence.reason}")
             elif sentence.reason:
-                fate = "Kept to its own values" if sentence.reach else "Used, but not learned from"
+                fate = "Kept to its own values" if sentence.reach else "Used as it is"
                 note(f"{row.where}: {fate}. {sentence.reason}")
         if flagged := sum(not sentence.status.ships for sentence in stored):
             note(f"Flagged, and not used until mended or overruled in Review: {flagged:,}.")

@@ -22,6 +22,7 @@ class Command(Enum):
     OTHERS = ("Teach", "Other wordings…", "Ctrl+D")
     PASS = ("Teach", "Pass", "Ctrl+P")
     VOUCH = ("Teach", "Use the phrasing anyway", "Ctrl+Shift+U")
+    REACH = ("Teach", "Keep the phrasing to its values, or use it for any", "Ctrl+G")
     UNDO = ("Teach", "Undo", "Ctrl+Z")
     LEARN = ("Teach", "Learn now", "Ctrl+T")
 

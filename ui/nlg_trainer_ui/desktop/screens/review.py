@@ -45,7 +45,11 @@ class ReviewScreen(QWidget):
         self._keeper = QTimer(self, interval=_KEEP_EDIT_MS, singleShot=True)
         self._keeper.timeout.connect(self._keep_edit)
         self._coverage: list[Coverage] = []
-        self.commands = {Command.UNDO: self.undo, Command.ACCEPT: self.approve}
+        self.commands = {
+            Command.UNDO: self.undo,
+            Command.ACCEPT: self.approve,
+            Command.REACH: self.turn_reach,
+        }
         self.search, self.view, self._count = (
             field("Search"),
             named(QComboBox(), "Show"),
@@ -170,6 +174,11 @@ class ReviewScreen(QWidget):
     def reject(self) -> None:
         if chosen := [listed.sentence for listed in self.table.selection]:
             self._session.review.reject((s.signature, s.wording) for s in chosen)
+            self._changed(keep_place=True)
+
+    def turn_reach(self) -> None:
+        if self._editing and not self._is_edited:
+            self._session.review.turn_reach(self._editing.id)
             self._changed(keep_place=True)
 
     def delete(self) -> None:

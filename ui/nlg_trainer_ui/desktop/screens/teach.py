@@ -17,6 +17,7 @@ from nlg_trainer.wording.generator import Utterance
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dictation import Dictation, State
 from nlg_trainer_ui.desktop.screens.answer_card import AnswerCard
+from nlg_trainer_ui.desktop.screens.reach_card import ReachCard
 from nlg_trainer_ui.desktop.screens.sidebar import Sidebar
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
@@ -48,7 +49,8 @@ class TeachScreen(QWidget):
             Command.EDIT: lambda: self._edit(self.utterance.sentence),
             Command.OTHERS: self._show_candidates,
             Command.PASS: lambda: self._take_turn(session.pass_over),
-            Command.VOUCH: self._vouch,
+            Command.VOUCH: lambda: self._overrule(session.vouch),
+            Command.REACH: lambda: self._overrule(session.turn_reach),
             Command.UNDO: self._undo,
         }
         self._build()
@@ -110,7 +112,8 @@ class TeachScreen(QWidget):
             4,
         )
         self._learned.hide()
-        notes = (self.notice, self.what_is_off, self._learned)
+        self.reach = ReachCard(self._session, self.commands[Command.REACH])
+        notes = (self.notice, self.reach, self.what_is_off, self._learned)
         main = column(
             card(column(*act, *utterance, spacing=10)),
             self._answer,
@@ -179,12 +182,14 @@ class TeachScreen(QWidget):
             return
         fate, overrule = "is saved, but not used", "Use it anyway"
         if sentence.status.ships:
-            fate, overrule = "is used, but not learned from", "It is right"
+            fate, overrule = "is used as it is", "It is right"
+        choices = {"Mend": self._mend, overrule: self.commands[Command.VOUCH]}
         if sentence.status.ships and sentence.reach:
-            fate, overrule = "is kept to its own values", "Use it for any"
+            fate, choices = "is kept to its own values", {"Mend": self._mend}
+        if sentence.status.ships and sentence.reach and sentence != self._session.latest:
+            choices["Use it for any"] = self.commands[Command.VOUCH]  # The card shows another.
         self._learned.hide()
-        message = f"“{sentence.text}” {fate}. {sentence.reason}"
-        self.notice.tell(message, {"Mend": self._mend, overrule: self._vouch})
+        self.notice.tell(f"“{sentence.text}” {fate}. {sentence.reason}", choices)
 
     def _accept(self, other: Utterance | None = None) -> None:
         self._take_turn(lambda: self._session.accept(other))
@@ -212,9 +217,9 @@ class TeachScreen(QWidget):
         self._dictation.cancel()
         self._session.mend()
 
-    def _vouch(self) -> None:
+    def _overrule(self, change: Callable[[], object]) -> None:
         self.save_draft()
-        self._session.vouch()
+        change()
         self.field.setFocus()
 
     def _edit(self, text: str) -> None:
