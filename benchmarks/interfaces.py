@@ -1,6 +1,6 @@
 """Times each feature through each interface, on projects of three sizes.
 
-xvfb-run python -m benchmarks.interfaces
+xvfb-run python -m benchmarks.interfaces [usual] [large] [huge]
 """
 
 import http.client
@@ -113,13 +113,14 @@ def window(path: Path, turns: int) -> Report:
     return json.loads(output)
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     reports = []
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         microphone = stack.enter_context(plugged_in(root))
         os.environ |= microphone.environment | {"NLG_TRAINER_HOME": str(root)}
-        for name, (acts, phrasings) in SIZES.items():
+        for name in names or SIZES:
+            acts, phrasings = SIZES[name]
             (root / name).mkdir()
             path = make_project(root / name, acts=acts, phrasings=phrasings)
             reports.append(window(path, 60) | command_line(path) | server(path) | python(path))
@@ -132,4 +133,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

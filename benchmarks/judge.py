@@ -16,7 +16,7 @@ from benchmarks.labelling import CHANGES, read_labels
 from benchmarks.voice import VOICES
 from nlg_trainer import hub
 from nlg_trainer.checks.judge import Judge
-from nlg_trainer.checks.verdicts import SURE_ENOUGH, Verdict
+from nlg_trainer.checks.verdicts import Verdict
 from nlg_trainer.devices import choose_device
 from nlg_trainer.jobs import finish
 from nlg_trainer_assets import ADAPTERS
@@ -47,7 +47,7 @@ def main(split: str, sheet: str = "") -> None:
         )
         passed = (
             sum(all(one.verdict is Verdict.SAME for one in opinions) for opinions in both),
-            sum(all(one.sameness >= SURE_ENOUGH for one in opinions) for opinions in both),
+            sum(all(one.is_sure for one in opinions) for opinions in both),
         )
         print(group, len(own), *(f"{n} ({n / len(own):.1%})" for n in passed), sep=" | ")
 

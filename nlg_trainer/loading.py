@@ -17,6 +17,7 @@ from nlg_trainer import quantising
 from nlg_trainer.devices import fastest_type
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
+from nlg_trainer.hub import WEIGHTS
 
 transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
@@ -63,23 +64,16 @@ class Checkpoint(NamedTuple):
     def _stock(self, backend: Any) -> Any:
         config = transformers.AutoConfig.from_pretrained(self.folder, **_SAFELY)
         weights: dict[str, Tensor] = {}
-        for path in [*self.folder.glob("model*.safetensors")] or [
-            self.folder / "model.safetensors"
-        ]:
+        for path in [*self.folder.glob("model*.safetensors")] or [self.folder / WEIGHTS]:
             weights |= safetensors.torch.load_file(path, backend=backend)
         kinds: Any = transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        options = {"config": config, "state_dict": weights, "use_kernels": False}
         if self.classes:
-            kinds, config.num_labels = (
-                transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING,
-                self.classes,
-            )
-        options = {
-            "use_kernels": False,
-            "ignore_mismatched_sizes": bool(self.adapter and self.classes),
-        }
-        model = kinds[type(config)].from_pretrained(
-            None, config=config, state_dict=weights, **options
-        )
+            kinds = transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING
+            config.num_labels = self.classes
+            options["ignore_mismatched_sizes"] = bool(self.adapter)  # It brings its own head.
+        model = kinds[type(config)].from_pretrained(None, **options)
+        model.name_or_path = str(self.folder)  # Or peft may ask the hub for a model called "None".
         return model.eval().requires_grad_(False)
 
     def _rounded(self) -> dict[str, Tensor]:

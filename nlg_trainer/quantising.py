@@ -5,7 +5,7 @@ Hadamard matrix, which spreads a few huge features over their neighbours so that
 their precision (QuaRot, Ashkboos et al. 2024). Gradients pass through, to adapters below.
 """
 
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from typing import Any
 
 import torch
@@ -85,9 +85,7 @@ class _Matrix:
         self._scales, self._zeros = scales.clone(), torch.zeros(len(scales)).long()
 
     def times(self, rows: Tensor, levels: int = 0) -> Tensor:
-        levels = levels or (127 if has_vnni() else 63)
-        (integers, scales), zero = _rounded(rows, levels), levels + 1  # oneDNN wants no sign.
-        inputs = (integers.add_(zero).to(torch.uint8), 1.0, zero)
+        *inputs, scales = _unsigned(rows, levels or (127 if has_vnni() else 63))
         weights = (self._packed, self._scales, self._zeros, None)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             *inputs, *weights, 1.0, 0, rows.dtype, "none", [], ""
@@ -109,6 +107,13 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.matrix.transposed.times(gradient), None
+
+
+@lru_cache(maxsize=1)  # Queries, keys and values are made from one tensor.
+def _unsigned(rows: Tensor, levels: int) -> tuple[Tensor, float, int, Tensor]:
+    """As oneDNN takes them: bytes, their step and their zero. Then each row's scale."""
+    integers, scales = _rounded(rows, levels)
+    return integers.add_(levels + 1).to(torch.uint8), 1.0, levels + 1, scales
 
 
 def _rounded_weight(weight: Tensor) -> tuple[Tensor, Tensor]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.checks.mending import mendings
-from nlg_trainer.checks.verdicts import SURE_ENOUGH
 from nlg_trainer.jobs import Job
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -36,7 +35,7 @@ def claimless(
         pairs += [(plain, w) for w in sorted(shorter, key=len, reverse=True) if w != plain]
         for pair in pairs:
             (opinion,) = yield from judge.read([pair])
-            if opinion.sameness >= SURE_ENOUGH:
+            if opinion.is_sure:
                 found[sentence.id] = pair
                 break
     return found

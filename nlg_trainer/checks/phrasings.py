@@ -12,7 +12,14 @@ from nlg_trainer.acts.values import Reach
 from nlg_trainer.acts.wordings import placeholder
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
 from nlg_trainer.checks.mending import mendings
-from nlg_trainer.checks.verdicts import CLASSES, SURE_ENOUGH, Opinion, Ruling, Verdict
+from nlg_trainer.checks.verdicts import (
+    CLASSES,
+    DIFFERENT_ENOUGH,
+    SURE_ENOUGH,
+    Opinion,
+    Ruling,
+    Verdict,
+)
 from nlg_trainer.errors import UserError
 from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
@@ -21,6 +28,7 @@ if TYPE_CHECKING:
     from nlg_trainer.checks.judge import Judge
 
 UNSUITED = 0.1  # The judge's probability of the same meaning, below which it is sure of a fault.
+NARROW = 0.3  # Its probability that placeholders in place of the values make a claim.
 KEPT_BY_HAND = "You kept it to these values."
 
 
@@ -79,17 +87,18 @@ def rulings(
 
 
 def ruled_on(sentence: Sentence, ruling: Ruling, book: Phrasebook) -> Sentence:
-    """One that adds to its act is true only of the real values that it was said with.
+    """One that adds to its act, or is in doubt, is kept to the real values that it was said with.
 
     With none, a claim was made for any values, and stands. A wording that suits only some can't.
     One that was approved in a sheet is never flagged, but its approval was for the row's values.
     """
     sentence, is_approved = replace(sentence, is_settled=True), sentence.status is Status.APPROVED
-    if ruling.verdict is Verdict.SAME or (ruling.verdict is Verdict.DIFFERS and is_approved):
+    differs = ruling.verdict is Verdict.DIFFERS and not ruling.is_doubt
+    if ruling.verdict is Verdict.SAME or (differs and is_approved):
         return sentence
     values = real_values(parse_act(sentence.act), None if is_approved else book.values)
     is_keepable = is_approved or values.keys() >= set(ruling.depends_on)
-    if ruling.verdict is Verdict.DIFFERS or not is_keepable:
+    if differs or not is_keepable:
         return _flagged(sentence, ruling.reason)
     kept = {key: value for key, value in values.items() if key in (ruling.depends_on or values)}
     return replace(sentence, reach=sentence.reach | kept, reason=ruling.reason)
@@ -101,7 +110,7 @@ def _ruling(
     act, wording, values = case
     if not book.plain(act) and own.of(Verdict.SAME) >= UNSUITED:
         return Ruling(Verdict.SAME)  # The act itself is a poor guide to its meaning.
-    suits_any = general.verdict is not Verdict.ADDS and general.of(Verdict.SAME) >= UNSUITED
+    suits_any = general.of(Verdict.ADDS) < NARROW and general.of(Verdict.SAME) >= UNSUITED
     if own.verdict is Verdict.SAME and suits_any:
         return Ruling(Verdict.SAME)
     if own.verdict is Verdict.SAME:  # Which values does it rest on?
@@ -115,7 +124,8 @@ def _ruling(
         return Ruling(Verdict.ADDS, reason, () if is_claim else tuple(needed))
     reason = yield from _reason(case, own.fault, book, judge)
     is_narrow = own.verdict is Verdict.ADDS and own.fault == "narrow"
-    return Ruling(own.verdict, reason, tuple(act.values) if is_narrow else ())
+    is_doubt = own.of(Verdict.DIFFERS) < DIFFERENT_ENOUGH
+    return Ruling(own.verdict, reason, tuple(act.values) if is_narrow else (), is_doubt)
 
 
 def _reason(case: _Case, fault: str, book: Phrasebook, judge: "Judge") -> Job[str]:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-SAME_ENOUGH = 0.5  # The probability at which the designer's word is taken for it.
-SURE_ENOUGH = 0.85  # What a model wrote is held to more.
+SAME_ENOUGH = 0.75  # The probability at which the designer's word is taken for it.
+SURE_ENOUGH = 0.93  # What a model wrote is held to more.
+WELL_PUT = 0.4
+DIFFERENT_ENOUGH = 0.7  # To flag what the designer wrote. With less, the judge only has a doubt.
 
 
 class Verdict(StrEnum):
@@ -18,6 +20,7 @@ class Ruling(NamedTuple):
     verdict: Verdict
     reason: str = ""
     depends_on: tuple[str, ...] = ()  # The keys, if it is right for these values but not for all.
+    is_doubt: bool = False  # It probably differs, but that is not sure enough to flag it.
 
 
 # The judge's classes, in the order of its outputs.
@@ -45,15 +48,15 @@ class Opinion(NamedTuple):
         return sum(p for name, p in self.chances.items() if CLASSES[name][0] is verdict)
 
     @property
-    def sameness(self) -> float:
-        """The probability that it is both true and well put."""
-        return self.chances["same"]
+    def is_sure(self) -> bool:
+        """Whether it is fit to be suggested: very probably true, and probably well put."""
+        return self.of(Verdict.SAME) >= SURE_ENOUGH and self.chances["same"] >= WELL_PUT
 
     @property
     def verdict(self) -> Verdict:
         if self.of(Verdict.SAME) >= SAME_ENOUGH:
             return Verdict.SAME
-        return Verdict.DIFFERS if self.of(Verdict.DIFFERS) >= SAME_ENOUGH else Verdict.ADDS
+        return max(Verdict.ADDS, Verdict.DIFFERS, key=self.of)
 
     @property
     def fault(self) -> str:

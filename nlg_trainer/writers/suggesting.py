@@ -7,7 +7,6 @@ from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.samples import sample_values
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
 from nlg_trainer.checks.literal import LiteralChecks
-from nlg_trainer.checks.verdicts import SURE_ENOUGH
 from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.writer import Candidate, Writer
@@ -80,5 +79,5 @@ def _true(
             for act, candidate in batch
         ]
         opinions = yield from judge.read(pairs)
-        batch = [one for one, o in zip(batch, opinions, strict=True) if o.sameness >= SURE_ENOUGH]
+        batch = [one for one, o in zip(batch, opinions, strict=True) if o.is_sure]
     return batch

@@ -64,9 +64,9 @@ def test_a_mood_that_the_fixed_words_justify_suits_any_values(taught):
     assert sentence.status is Status.TAUGHT and not (sentence.reach or sentence.reason)
 
 
-def test_the_reason_names_what_was_left_out(taught):
-    _, sentence = taught("refund(id=A1)", "Okay, the refund for order A1 may take 5 days.")
-    assert sentence.status is Status.FLAGGED and "It lacks “up to”." in sentence.reason
+def test_the_reason_names_the_words_that_differ(taught):
+    _, sentence = taught("refund(id=A1)", "Okay, the refund for order A1 may take up to 5 weeks.")
+    assert sentence.status is Status.FLAGGED and "It says “weeks” for “days”." in sentence.reason
 
 
 def test_the_writer_gets_the_voice_without_the_claim(taught, models):
@@ -96,8 +96,9 @@ def test_the_designer_can_widen_narrow_and_undo(taught):
 def test_reach_survives_an_export_and_an_import(taught, cli, tmp_path, name):
     session, _ = taught(*GOOD_NEWS)
     assert cli("export", session.project.path, tmp_path / name)[0] == 0
-    assert cli("new", tmp_path / "copy.nlg", "--from", tmp_path / name)[0] == 0
-    copy = Generator.load(tmp_path / "copy.nlg")
+    if (path := tmp_path / name).suffix != ".nlgmodel":
+        assert cli("new", path := tmp_path / "copy.nlg", "--from", tmp_path / name)[0] == 0
+    copy = Generator.load(path)
     assert copy.reply("status(id=Z9;status=delivered)") == "Great news, order Z9 is delivered!"
     assert copy.reply("status(id=A1;status=cancelled)") == "Order A1 is cancelled."
 

@@ -64,12 +64,15 @@ def test_a_fine_tune_makes_the_voice_likelier_with_no_phrasing_in_the_prompt(sma
     assert after < 0.9 * before
 
 
-@pytest.mark.parametrize("rate", [3.0, math.inf])
-def test_a_worse_or_non_finite_adapter_is_not_used(random_writer, session, monkeypatch, rate):
+@pytest.mark.parametrize("factor", [-1.0, math.inf])
+def test_a_worse_or_non_finite_adapter_is_not_used(random_writer, session, monkeypatch, factor):
+    def astray(weights, losses, rate, fit=tuning.fit):
+        return fit(weights, [lambda loss=loss: factor * loss() for loss in losses], rate)
+
     session.teach(PHRASINGS)
     tiny = writer.PretrainedWriter(random_writer, None, CPU)
     assert finish(tiny.learn(Course(session.book)))
-    monkeypatch.setattr(writer, "RATE", rate * 100)
+    monkeypatch.setattr(tuning, "fit", astray)
     assert finish(tiny.learn(Course(session.book))) == b""
 
 

@@ -109,7 +109,7 @@ def check(
         run(f"Downloading the judge ({hub.JUDGE.megabytes} MB)", hub.JUDGE.downloading())
     sentences = [Sentence.of(act, row.text, is_english=book.is_english) for row, act in rows]
     rulings = run("Checking", Models(device).judge(project, sentences))
-    for (row, _), (verdict, reason, _) in zip(rows, rulings, strict=True):
+    for (row, _), (verdict, reason, *_) in zip(rows, rulings, strict=True):
         found = {"row": row.number, "verdict": verdict, "reason": reason}
         plain = f"{row.where}: {verdict}. {' '.join(reason.split())}".strip()
         print(json.dumps(found, ensure_ascii=False) if as_json else plain)
