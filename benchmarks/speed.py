@@ -46,7 +46,7 @@ def suggest(session: Session, models: Models, lines: Sequence[Line], wanted: int
 
 
 def stock_answers(
-    model, decoder, prompt, questions, *, samples, temperature, random
+    model, decoder, prompt, questions, *, samples, temperature, **_
 ) -> Job[list[list[decoding.Answer]]]:
     """`Decoder.answers`, by `generate`. All its candidates are samples, and none is scored."""
     found, stops = [], sorted(decoder._stops)

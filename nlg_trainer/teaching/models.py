@@ -143,7 +143,7 @@ class Models:
 
     def _take_out_claims(self, book: Phrasebook, writer: Writer) -> Job[None]:
         """An LSTM has a corpus to learn from, and can do without the phrasings that have one."""
-        if writer in self._pretrained.values() and (sentences := claims.with_claims(book)):
+        if writer.has_own_words and (sentences := claims.with_claims(book)):
             job = claims.claimless(sentences, book, self._judge)
             book.claimless = yield from part_of(job, 0, 0)
 

@@ -1,12 +1,14 @@
 """From a writer's candidates to suggestions: the literal checks, and then the judge."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.samples import sample_values
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
 from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.checks.verdicts import Verdict
 from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.writer import Candidate, Writer
@@ -47,7 +49,8 @@ def checked(
             for act, queue in queues.items()
             for _ in range(min(wanted[act] - len(found[act.signature]), len(queue)))
         ]:
-            for act, candidate in (yield from part_of(_true(batch, book, judge), middle, end)):
+            judged = _true(batch, book, judge, writer.has_own_words)
+            for act, candidate in (yield from part_of(judged, middle, end)):
                 found[act.signature].append(candidate)
     return found
 
@@ -70,14 +73,18 @@ def _sound(
 
 
 def _true(
-    batch: list[tuple[Act, Candidate]], book: Phrasebook, judge: "Judge"
+    batch: list[tuple[Act, Candidate]], book: Phrasebook, judge: "Judge", is_strict: bool
 ) -> Job[list[tuple[Act, Candidate]]]:
-    """Each is read with its placeholders, which stand for any values, and then with some."""
-    for is_filled in (False, True):
+    """Strictly, each is read with its placeholders, which stand for any values, and with some.
+
+    Otherwise its words are all from sentences that suit any values, and it is judged as they are.
+    """
+    for is_filled in (False, True) if is_strict else (True,):
         pairs = [
             book.pair(act, candidate.wording, sample_values(act, book.values) if is_filled else {})
             for act, candidate in batch
         ]
         opinions = yield from judge.read(pairs)
-        batch = [one for one, o in zip(batch, opinions, strict=True) if o.is_sure]
+        passes = (o.is_sure if is_strict else o.verdict is Verdict.SAME for o in opinions)
+        batch = list(compress(batch, passes))
     return batch

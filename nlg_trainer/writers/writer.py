@@ -45,6 +45,7 @@ class WorseModelError(UserError):
 
 class Writer(Protocol):
     made_by: str  # The label of its weights. Those with another are stale.
+    has_own_words: bool  # Besides those of the project's sentences.
 
     def learn(self, course: Course) -> Job[bytes]:
         """New weights, as safetensors. Empty if the writer is best as it was downloaded."""
@@ -54,7 +55,7 @@ class Writer(Protocol):
     ) -> Job[list[list[Candidate]]]:
         """Unchecked candidates for each act, best first: enough that `wanted` may pass the checks.
 
-        Attempt 1 is bolder than attempt 0.
+        Attempt 1 is for acts that attempt 0 failed.
         """
 
 

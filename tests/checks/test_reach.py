@@ -97,7 +97,8 @@ def test_reach_survives_an_export_and_an_import(taught, cli, tmp_path, name):
     session, _ = taught(*GOOD_NEWS)
     assert cli("export", session.project.path, tmp_path / name)[0] == 0
     if (path := tmp_path / name).suffix != ".nlgmodel":
-        assert cli("new", path := tmp_path / "copy.nlg", "--from", tmp_path / name)[0] == 0
+        path = tmp_path / "copy.nlg"
+        assert cli("new", path, "--from", tmp_path / name)[0] == 0
     copy = Generator.load(path)
     assert copy.reply("status(id=Z9;status=delivered)") == "Great news, order Z9 is delivered!"
     assert copy.reply("status(id=A1;status=cancelled)") == "Order A1 is cancelled."

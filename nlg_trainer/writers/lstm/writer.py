@@ -37,6 +37,8 @@ _PROBE_BATCHES = 4
 
 
 class LstmWriter:
+    has_own_words = False
+
     def __init__(
         self,
         architecture: Architecture,

@@ -7,7 +7,7 @@ share their tokens until they part. As they end, the next questions take their p
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -73,8 +73,12 @@ class Decoder:
         samples: int,
         temperature: float,
         random: torch.Generator,
+        loyalty: float = 0.0,
     ) -> Job[list[list[Answer]]]:
-        """For each question, the greedy answer and the different ones among so many samples."""
+        """For each question, the greedy answer and the different ones among so many samples.
+
+        `loyalty` is added to the logit of a token that goes on as the question does.
+        """
         yield from self._read(prompt)
         waiting = deque(sorted(range(len(questions)), key=lambda i: -len(questions[i])))
         branches, ended = list[_Branch](), [list[Answer]() for _ in questions]
@@ -91,7 +95,10 @@ class Decoder:
                 fed += [(token, path[: i + 1]) for i, token in enumerate(question)]
                 branches.append(_Branch(number, path, Answer((), 0.0), samples, True))
                 lasts.append(len(fed) - 1)
-            grown = _grown(branches, self._run(fed, lasts), temperature, random)
+            logits = self._run(fed, lasts).float().cpu()
+            if loyalty:
+                logits = logits + loyalty * _sequels(branches, questions, logits.shape[1])
+            grown = _grown(branches, logits, temperature, random)
             branches = []
             for branch in grown:
                 *said, last = branch.answer.tokens
@@ -130,12 +137,21 @@ class Decoder:
         return logits
 
 
+def _sequels(branches: Sequence[_Branch], questions: Sequence[list[int]], size: int) -> Tensor:
+    """(branches, vocabulary): whether a token follows the branch's last one in its question."""
+    found = torch.zeros(len(branches), size, dtype=torch.bool)
+    for row, branch in zip(found, branches, strict=True):
+        last = branch.answer.tokens[-1:]
+        row[[b for a, b in pairwise(questions[branch.question]) if (a,) == last]] = True
+    return found
+
+
 def _grown(
     branches: Sequence[_Branch], logits: Tensor, temperature: float, random: torch.Generator
 ) -> list[_Branch]:
     """Each branch one token on. It forks where its samples draw different tokens."""
-    best = logits.float().log_softmax(-1).topk(TOP_K)
-    scores, tokens = best.values.cpu(), best.indices.tolist()
+    best = logits.log_softmax(-1).topk(TOP_K)
+    scores, tokens = best.values, best.indices.tolist()
     is_rare = (scores - scores[:, :1]).exp() < LEAST_SHARE
     chances = (scores / temperature).masked_fill(is_rare, -torch.inf).softmax(-1)
     most = max(branch.samples for branch in branches) or 1

@@ -28,7 +28,8 @@ from nlg_trainer.writers.writer import Candidate, Course
 T = TypeVar("T")
 
 ACTS_TO_A_PROMPT = 16  # Where the examples are too many for one.
-ATTEMPTS = ((0, 0.8), (3, 1.2))  # Samples beyond two for each wanted suggestion; the temperature.
+# Samples beyond two for each wanted suggestion; their temperature; loyalty to the plain wording.
+ATTEMPTS = ((0, 0.8, 0.0), (2, 1.0, 3.0))
 MAX_SAMPLES = 16
 EXAMPLES_READ = 2000  # The latest.
 
@@ -86,6 +87,8 @@ class _Network:
 
 
 class PretrainedWriter:
+    has_own_words = True
+
     def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
         """`adapter` is the shipped one, which teaches the task. A project's goes on top of it."""
         self._network = Placed(partial(_Network, checkpoint := Checkpoint(folder, adapter)), device)
@@ -161,7 +164,7 @@ def _propose(
     attempt: int,
     wanted: int,
 ) -> Job[list[list[Candidate]]]:
-    examples, (spare, temperature) = _examples(book), ATTEMPTS[attempt]
+    examples, (spare, temperature, loyalty) = _examples(book), ATTEMPTS[attempt]
     samples = min(2 * wanted + spare, MAX_SAMPLES)
     voice, decoder = Voice(examples), network.decoder(weights)
     random = torch.Generator().manual_seed(book.recipe.seed + attempt + len(book.rejections))
@@ -174,6 +177,7 @@ def _propose(
             samples=samples,
             temperature=temperature,
             random=random,
+            loyalty=loyalty,
         )
         for act, plain, answers in zip(batch, plains, answered, strict=True):
             fluency = {
