@@ -27,9 +27,8 @@ def main(split: str, sheet: str = "") -> None:
     lines = {(bot, line.act.type): line for bot, own in bots.items() for line in own}
     cases = [("true", line, line.said) for line in lines.values()]
     cases += [("slips", line, line.slip) for line in lines.values()]
-    for (bot, response, wording), label in read_labels(
-        VOICES / f"labels/{split}-unchecked.tsv"
-    ).items():
+    labels = read_labels(VOICES / "labels" / f"{split}-unchecked.tsv")
+    for (bot, response, wording), label in labels.items():
         if label == "ok" or label in CHANGES:
             kind = "true" if label == "ok" else "slips"
             cases.append((f"the writers' own: {kind}", lines[bot, response], wording))
@@ -42,9 +41,8 @@ def main(split: str, sheet: str = "") -> None:
     judge = Judge(hub.JUDGE.download(), ADAPTERS / "judge", choose_device())
     print("group | pairs | passed as a phrasing | as a suggestion")
     for group, own in sorted(groups.items()):
-        both = list(
-            zip(*(finish(judge.read(pairs)) for pairs in zip(*own, strict=True)), strict=True)
-        )
+        bare, filled = (finish(judge.read(pairs)) for pairs in zip(*own, strict=True))
+        both = list(zip(bare, filled, strict=True))
         passed = (
             sum(all(one.verdict is Verdict.SAME for one in opinions) for opinions in both),
             sum(all(one.is_sure for one in opinions) for opinions in both),

@@ -31,7 +31,7 @@ def read_public_bots(folder: Path) -> dict[str, list[Line]]:
 
 def _lines(files: list[Path], sheet: Path) -> list[Line]:
     templates: dict[str, Sentence] = {}
-    for path in files:
+    for path in (path for path in files if path.stem != "squad"):  # That is a quiz's answers.
         with suppress(UserError):  # It has no responses.
             for row in read_sources([path]).rows:
                 template = Sentence.of(act := row.parsed(), row.text, Origin.TEMPLATE)
