@@ -123,7 +123,7 @@ def _ruling(
         is_claim = general.fault == "adds" and not real_values(act, book.values)
         return Ruling(Verdict.ADDS, reason, () if is_claim else tuple(needed))
     reason = yield from _reason(case, own.fault, book, judge)
-    is_narrow = own.verdict is Verdict.ADDS and own.fault == "narrow"
+    is_narrow = own.fault == "narrow" and own.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
     is_doubt = own.of(Verdict.DIFFERS) < DIFFERENT_ENOUGH
     return Ruling(own.verdict, reason, tuple(act.values) if is_narrow else (), is_doubt)
 
