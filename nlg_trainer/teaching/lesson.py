@@ -85,11 +85,13 @@ class Lesson:
         return self.show(self._prompt(self.book.read(act)))
 
     def say_again(self) -> None:
-        """Give the act on screen another utterance, if its own has been taken back."""
+        """Give the act on screen another utterance, if its own was taken back or objected to."""
         if not (old := self.prompt):
             return
         new, key = self._prompt(act := parse_act(old.act)), (act.signature, old.wording)
-        if key in self.book.rejections or key in self.book.deleted or not old.wording:
+        is_gone = key in self.book.rejections or key in self.book.deleted or not old.wording
+        own = self.book.sentences.values()
+        if is_gone or any(s.reason and (s.signature, s.wording) == key for s in own):
             self.show(
                 replace(new, request=old.request, probabilities=old.probabilities), self.draft
             )

@@ -281,6 +281,8 @@ class Session:
         if flagged := [sentence for sentence in sentences if sentence.status is Status.FLAGGED]:
             self.lesson.take_in(flagged)
             self._tell(Event.LOG)
+        if any(sentence.reason for sentence in sentences):
+            self.lesson.say_again()
         for sentence in sentences:
             if sentence.reason and sentence.id >= self._first_new:
                 self._latest = self._latest or sentence.id

@@ -44,6 +44,17 @@ def test_a_wording_is_kept_to_the_values_that_it_rests_on(taught):
     assert reply(session, "status(id=A1;status=cancelled)") == "Order A1 is cancelled."
 
 
+def test_a_verdict_takes_a_false_utterance_off_the_screen(models, made, open_session):
+    session = open_session(made(SHEET), models)
+    answer(session, *GOOD_NEWS)
+    session.pick_up("status(id=B2;status=cancelled)")
+    session.write("Sorry, or")
+    assert session.lesson.prompt.utterance == "Great news, order B2 is cancelled!"
+    session.finish()
+    assert session.lesson.prompt.utterance == "Order B2 is cancelled."
+    assert session.lesson.draft.text == "Sorry, or"
+
+
 def test_a_claim_is_kept_to_all_its_values_and_named(taught):
     session, sentence = taught(*CLAY)
     assert "It adds “and the clay is included”." in sentence.reason

@@ -62,6 +62,7 @@ class TeachScreen(QWidget):
         session.changed.prompt.connect(self._show_prompt)
         session.changed.wordings.connect(self._show_echo)
         session.changed.objection.connect(self._show_objection)
+        session.changed.objection.connect(self._show_utterance)
         session.changed.activity.connect(self._show_what_is_off)
         self._on_dictation()
         self._show_prompt()
@@ -131,6 +132,13 @@ class TeachScreen(QWidget):
         except UserError as error:
             self._tell(str(error))
             return
+        self._show_utterance()
+        self._answer.show_prompt(prompt)
+
+    def _show_utterance(self) -> None:
+        """A verdict may change it while the designer types, so their field is left alone."""
+        if not (prompt := self._lesson.prompt):
+            return
         act = parse_act(prompt.act)
         self._caption.setText(
             _CAPTIONS.get(
@@ -146,7 +154,6 @@ class TeachScreen(QWidget):
         self.utterance.show_sentence(prompt.utterance, act)
         for choice in self._choices:
             choice.setEnabled(bool(prompt.wording))
-        self._answer.show_prompt(prompt)
 
     def _tell(self, message: str) -> None:
         self.notice.tell(message)
