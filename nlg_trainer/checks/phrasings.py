@@ -120,8 +120,9 @@ def _ruling(
                 (opinion,) = yield from judge.read([book.pair(act, wording, fewer)])
                 needed = fewer if opinion.of(Verdict.SAME) >= SURE_ENOUGH else needed
         reason = yield from _reason(case._replace(values={}), general.fault, book, judge)
-        is_claim = general.fault == "adds" and not real_values(act, book.values)
-        return Ruling(Verdict.ADDS, reason, () if is_claim else tuple(needed))
+        is_keepable = real_values(act, book.values).keys() >= needed.keys()
+        is_narrow = general.fault != "adds" and general.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
+        return Ruling(Verdict.ADDS, reason, tuple(needed) if is_keepable or is_narrow else ())
     reason = yield from _reason(case, own.fault, book, judge)
     is_narrow = own.fault == "narrow" and own.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
     is_doubt = own.of(Verdict.DIFFERS) < DIFFERENT_ENOUGH
