@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, pairwise
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 
 MAX_TOP = 100
 _VARIED_AMONG = 24
+_COMPARED = 40  # The latest of a response's wordings, of which the most typical is said first.
 _REMEMBERED_REPLIES = 10_000
 
 Choice = tuple[str, Status]
@@ -129,7 +131,9 @@ class Generator:
     def _ahead_of_suggestions(self, act: Act) -> Iterator[Choice]:
         if self._suggestions and self.book.recipe.is_paper:
             return  # The papers' generator is its network alone.
-        yield from _in_reach(reversed(self.book.shipping(act.signature, Origin.TAUGHT)), act)
+        own = tuple(_in_reach(reversed(self.book.shipping(act.signature, Origin.TAUGHT)), act))
+        yield from _most_typical(own[:_COMPARED])
+        yield from own
         if self._suggestions and not self.book.has_voice:  # A writer can only fuse joined ones.
             yield from _in_reach(self.book.shipping(act.signature, Origin.TEMPLATE), act)
 
@@ -156,6 +160,15 @@ def _in_reach(sentences: Iterable[Sentence], act: Act) -> Iterator[Choice]:
     for sentence in sentences:
         if all(fold(act.values[key]) == fold(value) for key, value in sentence.reach.items()):
             yield sentence.wording, sentence.status
+
+
+@lru_cache(maxsize=_REMEMBERED_REPLIES)
+def _most_typical(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """The one with the most n-grams in common with the others (by Dice); of equals, the first."""
+    said = [("", *words(wording), "") for wording, _ in choices]
+    grams = [{own[i : i + n] for n in (1, 2, 3) for i in range(len(own) - n + 1)} for own in said]
+    shared = [math.fsum(len(a & b) / (len(a) + len(b)) for b in grams) for a in grams]
+    return (choices[shared.index(max(shared))],) if choices else ()
 
 
 def _varied(ranked: Sequence[Utterance], variety: float, top: int) -> list[Utterance]:

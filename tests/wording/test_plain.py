@@ -57,3 +57,11 @@ def test_variety_gives_less_alike_wordings_and_no_repeated_reply(made):
     assert generator.generate("bye()", 2, variety=1) == list(lines[::2])
     replies = [generator.reply("bye()", 0.5) for _ in range(10)]
     assert all(replies[i] != replies[i + 1] for i in range(9))
+
+
+def test_the_most_typical_phrasing_comes_first_and_then_the_newest(made, open_session):
+    session = open_session(made("bye(),Goodbye.\n"))
+    said = ["Bye for now, friend!", "Bye for now!", "See you, friend!", "Toodle-pip."]
+    for count, order in ((2, [1, 0]), (4, [0, 3, 2, 1])):
+        session.teach([(parse_act("bye()"), text) for text in said[count - 2 : count]])
+        assert session.lesson.generator.generate("bye()", count) == [said[i] for i in order]
