@@ -11,10 +11,10 @@ import torch
 import transformers
 from huggingface_hub import cached_assets_path
 from safetensors import SafetensorError
-from torch import Tensor
+from torch import Tensor, nn
 
 from nlg_trainer import quantising
-from nlg_trainer.devices import fastest_type
+from nlg_trainer.devices import CPU, fastest_type
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.hub import WEIGHTS
@@ -23,6 +23,17 @@ transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
 transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 _SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+
+
+class _Rows(nn.Module):
+    """An embedding that stays mapped from its file, so that only the rows in use take memory."""
+
+    def __init__(self, table: Tensor) -> None:
+        super().__init__()
+        self._table, self._type = table, fastest_type(CPU)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self._table[tokens].to(self._type)
 
 
 class Checkpoint(NamedTuple):
@@ -45,6 +56,8 @@ class Checkpoint(NamedTuple):
             if quantising.is_available(device):
                 weights = self._rounded()
                 quantising.install(weights, model := self._stock("mmap"))
+                if self.classes:  # A language model's embedding is its head too.
+                    model.set_input_embeddings(_Rows(model.get_input_embeddings().weight.data))
             else:
                 model = self.exact()
         except (OSError, ValueError, KeyError, SafetensorError) as error:
