@@ -90,7 +90,10 @@ def test_writing_between_the_steps_of_a_fine_tune_disturbs_neither(random_writer
 
 def test_packed_decoding_scores_as_the_model_does_one_answer_at_a_time(random_writer):
     model = Checkpoint(random_writer).exact()
-    stops, questions = frozenset(range(0, 256, 7)), [[5, 6, 8], [9], [10, 11]]
+    stops, questions = (
+        frozenset(range(0, 256, 7)),
+        [[5, 6, 8], [9], [t for t in range(90) if t % 7]],
+    )
     decoder, random = Decoder(model, stops), torch.Generator().manual_seed(0)
     for prompt in (
         [1, 2, 3, 4],

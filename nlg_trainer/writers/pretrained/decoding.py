@@ -3,11 +3,15 @@
 All of them are packed into a single sequence, whose attention mask lets each token see only the
 prompt, its own question and its own answer. So the prompt is read and stored once, and answers
 share their tokens until they part. As they end, the next questions take their places.
+
+A pass has a high fixed cost, and a rewrite copies much of its question. So a pass with room to
+spare also reads the tokens that would follow if the copying went on. A branch that then draws them
+advances by several tokens at once, with the same probabilities.
 """
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import count, islice, pairwise
+from itertools import count, pairwise, takewhile
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -20,6 +24,8 @@ from nlg_trainer.jobs import Job
 TOP_K = 12
 LEAST_SHARE = 0.04  # Of the likeliest token's probability: rarer ones are not drawn.
 SAMPLES_AT_ONCE = 64  # More would be slower, since each attends over the places of all.
+TOKENS_TO_A_PASS = 40  # Drafts fill a pass up to so many.
+LONGEST_MATCH = 3  # A draft is twice as long as the stretch that it goes on from.
 _ROOM = 128  # The cache grows and shrinks by so many places.
 _READ_AT_ONCE = 256  # Tokens of a prompt. Dictation may have to wait for one such step.
 
@@ -37,6 +43,10 @@ class _Branch(NamedTuple):
     answer: Answer
     samples: int  # That have taken this way so far.
     is_greedy: bool
+
+    @property
+    def key(self) -> tuple[int, tuple[int, ...]]:
+        return self.question, self.answer.tokens
 
 
 class _Cache(DynamicCache):
@@ -84,29 +94,45 @@ class Decoder:
         branches, ended = list[_Branch](), [list[Answer]() for _ in questions]
         while branches or waiting:
             yield 1 - (len(waiting) + len({b.question for b in branches})) / len(questions)
-            taken = {place for branch in branches for place in branch.path}
-            free = (place for place in count(len(prompt)) if place not in taken)
-            branches = [branch._replace(path=(*branch.path, next(free))) for branch in branches]
-            fed = [(branch.answer.tokens[-1], branch.path) for branch in branches]
-            lasts = list(range(len(fed)))
             while waiting and sum(b.samples + b.is_greedy for b in branches) < SAMPLES_AT_ONCE:
-                question = questions[number := waiting.popleft()]
-                path = tuple(islice(free, len(question)))
-                fed += [(token, path[: i + 1]) for i, token in enumerate(question)]
-                branches.append(_Branch(number, path, Answer((), 0.0), samples, True))
-                lasts.append(len(fed) - 1)
-            logits = self._run(fed, lasts).float().cpu()
-            if loyalty:
-                logits = logits + loyalty * _sequels(branches, questions, logits.shape[1])
-            grown = _grown(branches, logits, temperature, random)
-            branches = []
-            for branch in grown:
-                *said, last = branch.answer.tokens
-                if last in self._stops:
-                    ended[branch.question].append(branch.answer._replace(tokens=tuple(said)))
-                elif len(said) < 12 + 1.4 * len(questions[branch.question]):
-                    branches.append(branch)
+                branches.append(_Branch(waiting.popleft(), (), Answer((), 0.0), samples, True))
+            read = self._pass(branches, questions)
+            ready, branches = branches, []
+            while ready:
+                logits = torch.stack([read[branch.key][1] for branch in ready]).float()
+                if loyalty:
+                    logits += loyalty * _sequels(ready, questions, logits.shape[1])
+                advanced, ready = [b._replace(path=read[b.key][0]) for b in ready], []
+                for branch in _grown(advanced, logits, temperature, random):
+                    *said, last = branch.answer.tokens
+                    if last in self._stops:
+                        ended[branch.question].append(branch.answer._replace(tokens=tuple(said)))
+                    elif len(said) < 12 + 1.4 * len(questions[branch.question]):
+                        (ready if branch.key in read else branches).append(branch)
         return ended
+
+    def _pass(
+        self, branches: Sequence[_Branch], questions: Sequence[list[int]]
+    ) -> dict[tuple[int, tuple[int, ...]], tuple[Path, Tensor]]:
+        """The path and the next logits of each branch, and of each step of its draft."""
+        taken = {place for branch in branches for place in branch.path}
+        free = (place for place in count(len(self._prompt)) if place not in taken)
+        unread = [branch.answer.tokens[-1:] or questions[branch.question] for branch in branches]
+        spare = TOKENS_TO_A_PASS - sum(map(len, unread))
+        fed, rows = list[tuple[int, Path]](), {}
+        for branch, tokens in zip(branches, unread, strict=True):  # Long questions are first.
+            guessed = _draft(questions[branch.question], branch.answer.tokens)
+            draft = tuple(takewhile(lambda token: token not in self._stops, guessed))
+            draft, path = draft[: max(spare, 0)], branch.path
+            spare -= len(draft)
+            for i, token in enumerate((*tokens, *draft), 1 - len(tokens)):
+                fed.append((token, path := (*path, next(free))))
+                if i >= 0:
+                    rows[branch.question, branch.answer.tokens + draft[:i]] = len(fed) - 1
+        logits = self._run(fed, list(rows.values())).cpu()
+        return {
+            key: (fed[row][1], own) for (key, row), own in zip(rows.items(), logits, strict=True)
+        }
 
     def _read(self, prompt: list[int]) -> Job[None]:
         self._prompt = list(commonprefix([self._prompt, prompt]))  # noqa: RUF071
@@ -135,6 +161,16 @@ class Decoder:
             logits_to_keep=torch.tensor(wanted, device=device),
         ).logits[0]
         return logits
+
+
+def _draft(question: list[int], said: tuple[int, ...]) -> list[int]:
+    """What follows the longest stretch of a question that an answer ends in."""
+
+    for length in range(min(len(said), LONGEST_MATCH), 0, -1):
+        for end in range(length, len(question)):
+            if tuple(question[end - length : end]) == said[-length:]:
+                return question[end : end + 2 * length]
+    return []
 
 
 def _sequels(branches: Sequence[_Branch], questions: Sequence[list[int]], size: int) -> Tensor:
