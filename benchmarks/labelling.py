@@ -18,6 +18,7 @@ from nlg_trainer.checks.verdicts import CLASSES
 
 LABELS = {"ok", "voice", *CLASSES} - {"same"}
 CHANGES = LABELS - {"ok", "voice", "clumsy", "tone"}  # Of meaning.
+MENDED = "mended"  # Not a writer's candidate, but the labeller's correction of one.
 COLUMNS = ("bot", "response", "candidate", "label")
 
 Labels = dict[tuple[str, str, str], str]
@@ -51,7 +52,12 @@ def ask(known: Labels, folder: Path, results: list[Path]) -> None:
 def take(known: Labels, path: Path, folder: Path) -> None:
     for answers in folder.glob("*.labels"):
         key = json.loads(answers.with_suffix(".key").read_text())
-        for number, *pairs in filter(None, map(str.split, answers.read_text().splitlines())):
+        for line in filter(str.strip, answers.read_text("utf-8").splitlines()):
+            marks, _, mended = map(str.strip, line.partition("|"))
+            number, *pairs = marks.split()
+            if mended:
+                bot, response, _ = key[f"{number}a"]
+                known.setdefault((bot, response, mended.replace("\\n", "\n")), MENDED)
             for letter, label in (pair.split("=") for pair in pairs):
                 if label not in LABELS:
                     raise SystemExit(f"{answers}, item {number}: there is no label {label}.")

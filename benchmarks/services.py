@@ -2,8 +2,9 @@
 
     python -m benchmarks.services SGD small|large
 
-Top-1 BLEU against other dialogues' sentences: of the joined templates, of the writer untaught, and
-after 100 of the crowd workers' phrasings. Runs are saved, and resume.
+BLEU of the first utterance against each turn's one sentence, in lower case, as is usual for this
+corpus: of the joined templates, of the writer untaught, and after 100 of the crowd workers'
+phrasings from other dialogues. Runs are saved, and resume.
 """
 
 import json
@@ -13,37 +14,52 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import sacrebleu
+
 from benchmarks.commands import RESULTS, command
+from nlg_trainer import Generator
 from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.formats.tables import write_table
 from nlg_trainer.project.project import Project
+from nlg_trainer.project.records import Recipe
 from nlg_trainer.research.results import Record, Run, collect
 
 SERVICES, PHRASINGS = ("Banks_2", "Buses_3", "Homes_2", "Music_3"), 100
 
 
 def scored(service: Path, writer: str) -> list[Record]:
+    references = read_sheet(service / "references.csv").rows
+
+    def bleu(texts: list[str]) -> float:
+        score = sacrebleu.corpus_bleu(texts, [[row.text for row in references]], lowercase=True)
+        return round(score.score, 1)
+
+    def generated() -> list[str]:
+        lines = command("generate", project, "--acts", acts, "--json").splitlines()
+        return ["".join(json.loads(line)["utterances"]) for line in lines]
+
     with tempfile.TemporaryDirectory() as folder:
         project, sheet, acts = (Path(folder, name) for name in ("p.nlg", "p.csv", "acts.txt"))
-        references = service / "references.csv"
-        command("new", project, "--from", service / "templates.csv", "--references", references)
-        command("train", project, "--model", writer)
-        untaught = json.loads(command("evaluate", project, "--top", 1, "--json"))
+        acts.write_text("\n".join(row.act for row in references), "utf-8")
+        command("new", project, "--from", service / "templates.csv")
+        with Project.for_changes(project) as opened:
+            opened.set("recipe", Recipe(writer))
+            opened.query("DELETE FROM acts")  # Only the references' acts need suggestions.
+        generator, untaught = Generator.load(project), generated()
+        templates = [generator.plain(generator.book.read(row.act)) for row in references]
         rows = random.Random(0).sample(read_sheet(service / "phrasings.csv").rows, PHRASINGS)
         write_table(sheet, ("act", "text"), ((row.act, row.text) for row in rows))
         command("teach", project, sheet)
-        taught = json.loads(command("evaluate", project, "--top", 1, "--json"))
-        acts.write_text("\n".join(row.act for row in read_sheet(references).rows), "utf-8")
-        said = command("generate", project, "--acts", acts, "--json").splitlines()
+        taught = generated()
         with Project(project) as opened:
             own = [s for s in opened.sentences() if s.origin is Origin.TAUGHT]
     record = {
         "service": service.name,
-        "templates": untaught["templates"]["bleu"],
-        "untaught": untaught["bleu"],
-        "taught": taught["bleu"],
-        "refused": sum(not json.loads(line)["utterances"] for line in said),
+        "templates": bleu(templates),
+        "untaught": bleu(untaught),
+        "taught": bleu(taught),
+        "refused": untaught.count("") + taught.count(""),
         "flagged": [(s.act, s.text, s.reason) for s in own if not s.status.ships],
         "narrowed": [(s.act, s.text, s.reason) for s in own if s.status.ships and s.reason],
     }
