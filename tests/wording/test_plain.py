@@ -1,6 +1,7 @@
 import pytest
 
 from nlg_trainer import Generator, UserError
+from nlg_trainer.acts.act import parse_act
 
 TEMPLATES = """\
 inform(name;area),{name} is in {area}.
