@@ -69,7 +69,8 @@ def stock_answers(
             eos_token_id=stops,
             pad_token_id=stops[0],
         )[:, ids.shape[1] :].tolist()
-        answers = [decoding.Answer(tuple(t for t in own if t not in stops), 0.0) for own in said]
+        said = [tuple(token for token in own if token not in stops) for own in said]
+        answers = [decoding.Answer(own, 0.0, ((0.0, 0.0),)) for own in said]
         found += [answers[i : i + samples + 1] for i in range(0, len(rows), samples + 1)]
         yield len(found) / len(questions)
     return found

@@ -45,7 +45,7 @@ class Checkpoint(NamedTuple):
     def digest(self) -> str:
         files = [
             *self.folder.glob("config.json"),
-            *(self.adapter.glob("*.safetensors") if self.adapter else ()),
+            *(self.adapter.glob("adapter*.safetensors") if self.adapter else ()),
         ]
         return f"{zlib.crc32(b''.join(path.read_bytes() for path in files)):08x}"
 

@@ -22,7 +22,9 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.pretrained.prompts import Example
 
 HERE = Path(__file__).parent
-DARING, FAITHFUL, UNSEEN = (read_bots(HERE / name) for name in ("daring", "faithful", "unseen"))
+DARING, FAITHFUL, UNSEEN, LATER = (
+    read_bots(HERE / name) for name in ("daring", "faithful", "unseen", "later")
+)
 PAIRS = [line for lines in read_bots(HERE / "pairs").values() for line in lines]
 DOCUMENT = 18  # Lines, at most.
 LEFT_OUT = ("Banks", "Buses", "Homes", "Music")  # Of all training, to be tested on.
@@ -93,10 +95,11 @@ def documents(
     return rng.sample(found, len(found))
 
 
-def labelled() -> dict[str, dict[Line, dict[str, str]]]:
+def labelled(*names: str) -> dict[str, dict[Line, dict[str, str]]]:
     """The writers' own candidates for some lines of some bots, each with its label."""
     found = defaultdict(lambda: defaultdict(dict))
-    lines = {(bot, line.act.type): line for bot, own in UNSEEN.items() for line in own}
-    for (bot, response, wording), label in read_labels(HERE / "labels.tsv").items():
-        found[bot][lines[bot, response]][wording] = label
+    lines = {(bot, line.act.type): line for bot, own in (UNSEEN | LATER).items() for line in own}
+    for name in names:
+        for (bot, response, wording), label in read_labels(HERE / "labels" / f"{name}.tsv").items():
+            found[bot][lines[bot, response]][wording] = label
     return found

@@ -15,6 +15,7 @@ from benchmarks.adapters import data
 from benchmarks.adapters.data import Turn
 from benchmarks.adapters.fitting import fit
 from benchmarks.bots import Line
+from benchmarks.labelling import CHANGES, MENDED
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act, Kind, identifier
 from nlg_trainer.acts.wordings import fill, readout, rekeyed
@@ -23,7 +24,8 @@ from nlg_trainer.checks.verdicts import CLASSES
 from nlg_trainer.devices import choose_device
 from nlg_trainer.loading import Checkpoint
 
-BATCH, RATES = 16, (4e-4, 2.5e-4)
+BATCH, RATES = 16, (4e-4, 2.5e-4, 2e-4)
+REHEARSED = 2800
 BARE = 0.4  # The share of pairs that keep their placeholders.
 TOP_LAYERS = r".*\.layer\.([89]|\d\d)\..*(query_proj|key_proj|value_proj|dense)"
 
@@ -54,13 +56,28 @@ def learn_made_slips(network: Network, sgd: Path, corpora: Path, rng: random.Ran
 
 def learn_own_slips(network: Network, sgd: Path, corpora: Path, rng: random.Random) -> None:
     pairs = [*_made(sgd, corpora, 0.4, rng), *_minimal_pairs(rng)]
-    for bot in data.labelled().values():
+    for bot in data.labelled("unseen").values():
         for line, labels in bot.items():
-            for wording, label in (labels | {line.said: "ok"}).items():
-                kind = "same" if label in ("ok", "voice") else label
-                values = {} if kind == "narrow" or rng.random() < BARE else line.act.values
-                pairs.append(_filled(line.plain, wording, kind, values))
+            pairs += (_own(line, *case, rng) for case in (labels | {line.said: "ok"}).items())
     _train(network, pairs, RATES[1], rng)
+
+
+def learn_later_slips(network: Network, sgd: Path, corpora: Path, rng: random.Random) -> None:
+    """Some of each line's candidates and their corrections, with some earlier pairs again."""
+    pairs = rng.sample([*_made(sgd, corpora, 0.2, rng), *_minimal_pairs(rng)], REHEARSED)
+    for bot in data.labelled("later-small", "later-large").values():
+        for line, labels in bot.items():
+            pairs.append(_own(line, line.said, "ok", rng))
+            for kinds, most in (({MENDED}, 1), ({"ok"}, 1), (CHANGES, 3), ({"clumsy", "tone"}, 1)):
+                own = [case for case in labels.items() if case[1] in kinds]
+                pairs += (_own(line, *case, rng) for case in rng.sample(own, min(len(own), most)))
+    _train(network, pairs, RATES[2], rng)
+
+
+def _own(line: Line, wording: str, label: str, rng: random.Random) -> Labelled:
+    kind = "same" if label in ("ok", "voice", MENDED) else label
+    values = {} if kind == "narrow" or rng.random() < BARE else line.act.values
+    return _filled(line.plain, wording, kind, values)
 
 
 def _train(network: Network, pairs: list[Labelled], rate: float, rng: random.Random) -> None:

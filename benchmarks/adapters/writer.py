@@ -9,15 +9,17 @@ from typing import Any, NamedTuple
 import peft
 import torch
 import torch.nn.functional as F  # noqa: N812
+from rapidfuzz import fuzz
 from torch import Tensor
 
-from benchmarks.adapters import data
+from benchmarks.adapters import data, packing
 from benchmarks.adapters.fitting import fit
 from benchmarks.bots import PHRASINGS, Line
+from benchmarks.labelling import MENDED
 from nlg_trainer import hub
 from nlg_trainer.devices import choose_device
 from nlg_trainer.loading import Checkpoint
-from nlg_trainer.writers.pretrained import attention, prompts, tuning
+from nlg_trainer.writers.pretrained import attention, tuning
 from nlg_trainer.writers.pretrained.prompts import Example
 
 IMITATION_RATE, PREFERENCE_RATES = 1e-3, {"small": 7e-4, "large": 4e-4}
@@ -42,18 +44,46 @@ def imitate(size: str, tokenizer: Any, model: Any, sgd: Path, rng: random.Random
 
 
 def prefer(size: str, tokenizer: Any, model: Any, sgd: Path, rng: random.Random) -> None:
+    choices = {
+        bot: [_choice(line, labels, rng) for line, labels in lines.items()]
+        for bot, lines in data.labelled("unseen").items()
+    }
+    _learn_choices(tokenizer, model, choices, sgd, PREFERENCE_RATES[size], rng)
+
+
+def mend(size: str, tokenizer: Any, model: Any, sgd: Path, rng: random.Random) -> None:
+    """From its own faulty candidates, each beside a correction that differs in a few words."""
+    choices = {
+        bot: [
+            _correction(line, labels, [line.said] * (size == "small"), rng)
+            for line, labels in lines.items()
+            if MENDED in labels.values() and set(labels.values()) - {"ok", MENDED}
+        ]
+        for bot, lines in data.labelled(f"later-{size}").items()
+    }
+    _learn_choices(tokenizer, model, choices, sgd, PREFERENCE_RATES[size], rng)
+
+
+def _learn_choices(
+    tokenizer: Any,
+    model: Any,
+    choices: dict[str, list["Choice"]],
+    sgd: Path,
+    rate: float,
+    rng: random.Random,
+) -> None:
     """The corpus is mixed in again, or joining would be forgotten."""
-    services, labelled, losses = data.services(sgd), data.labelled(), []
-    for bot, lines in labelled.items():
-        examples = [Example(line.plain, line.said) for line in data.UNSEEN[bot][:PHRASINGS]]
-        choices = [_choice(line, labels, rng) for line, labels in lines.items()]
-        rng.shuffle(choices)
-        for part in (choices[i::3] for i in range(3)):
+    losses = []
+    for bot, own in choices.items():
+        taught = (data.UNSEEN | data.LATER)[bot][:PHRASINGS]
+        examples = [Example(line.plain, line.said) for line in taught]
+        rng.shuffle(own)
+        for part in (own[i::3] for i in range(3)):
             shown = rng.sample(examples, rng.choice([4, 6, 8, 10]))
             losses.append(partial(_regret, model, tokenizer, shown, part))
-    documents = data.documents((), services, rng)[:CORPUS_DOCUMENTS]
+    documents = data.documents((), data.services(sgd), rng)[:CORPUS_DOCUMENTS]
     losses += [partial(tuning.surprise, model, tokenizer, *one) for one in documents]
-    fit(model, rng.sample(losses, len(losses)), PREFERENCE_RATES[size])
+    fit(model, rng.sample(losses, len(losses)), rate)
 
 
 class Choice(NamedTuple):
@@ -69,35 +99,23 @@ def _choice(line: Line, labels: dict[str, str], rng: random.Random) -> Choice:
     return Choice(line.plain, list(dict.fromkeys([line.said, *good[:1]])), bad[:2])
 
 
+def _correction(line: Line, labels: dict[str, str], more: list[str], rng: random.Random) -> Choice:
+    mended = next(wording for wording, label in labels.items() if label == MENDED)
+    good = [wording for wording, label in labels.items() if label == "ok"]
+    bad = [wording for wording, label in labels.items() if label not in ("ok", MENDED)]
+    nearest, *others = sorted(bad, key=lambda wording: -fuzz.ratio(wording, mended))
+    good, others = (rng.sample(own, min(len(own), 1)) for own in (good, others))
+    return Choice(line.plain, [*more, *good, mended], [nearest, *others])
+
+
 def _regret(model: Any, tokenizer: Any, examples: list[Example], choices: list[Choice]) -> Tensor:
     """Cross-entropy of the good answers, and a logistic loss for each bad one that rivals one.
 
-    Answers are compared by their mean log probability, as in SimPO (Meng et al. 2024). All are
-    packed into one sequence, as a tree: each token is given by all the tokens up to it.
+    Answers are compared by their mean log probability, as in SimPO (Meng et al. 2024).
     """
-    encode = partial(tokenizer.encode, add_special_tokens=False)
-    prompt = tuple(encode(prompts.prompt(examples)))
-    places = {prompt[: i + 1]: i for i in range(len(prompt))}
-    parents, targets, lengths = list(range(-1, len(prompt) - 1)), [], []
-    for plain, good, bad in choices:
-        question = (*prompt, *encode(prompts.question(plain)))
-        for wording in good + bad:
-            whole = (*question, *encode(prompts.answer(wording)))
-            for end in range(len(prompt) + 1, len(whole)):
-                if places.setdefault(whole[:end], len(places)) == len(parents):
-                    parents.append(places[whole[: end - 1]])
-            targets += [(places[whole[:i]], whole[i]) for i in range(len(question), len(whole))]
-            lengths.append(len(whole) - len(question))
-    mask = torch.full((len(places), len(places)), -torch.inf, dtype=model.dtype).fill_diagonal_(0)
-    for place, parent in enumerate(parents[1:], 1):
-        mask[place] = mask[place].maximum(mask[parent])
-    ids, positions = torch.tensor([(path[-1], len(path) - 1) for path in places]).to(model.device).T
-    where, tokens = torch.tensor(targets).to(model.device).T
-    kept, rows = where.unique(return_inverse=True)
-    inputs = {"attention_mask": mask[None, None].to(model.device), "position_ids": positions[None]}
-    logits = model(ids[None], **inputs, use_cache=False, logits_to_keep=kept).logits[0].float()
-    means = iter([own.mean() for own in logits.log_softmax(-1)[rows, tokens].split(lengths)])
-    liked, rivalry = [], [logits.new_zeros(())]
+    answers = [Example(plain, wording) for plain, good, bad in choices for wording in good + bad]
+    means = (own.mean() for own, _ in packing.scored(model, tokenizer, examples, answers))
+    liked, rivalry = [], [torch.zeros((), device=model.device)]
     for _, good, bad in choices:
         liked += (goods := list(islice(means, len(good))))
         rivalry += [F.softplus(SHARPNESS * (b - goods[-1]) + 1) for b in islice(means, len(bad))]

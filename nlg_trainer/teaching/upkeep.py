@@ -25,7 +25,10 @@ from nlg_trainer.writers.writer import architecture
 T = TypeVar("T")
 
 JUDGED_AT_ONCE = 200
-ACTS_AT_ONCE, LSTM_ACTS_AT_ONCE = 25, 512
+ACTS_AT_ONCE, LSTM_ACTS_AT_ONCE = 50, 512
+ACTS_BETWEEN_TURNS = (
+    16  # A batch is dropped when an act that is about to be shown needs the writer.
+)
 
 
 class Activity(StrEnum):
@@ -195,7 +198,8 @@ class Upkeep:
             return
         if running and running.priority is Priority.SOON_SHOWN:
             return
-        size = LSTM_ACTS_AT_ONCE if architecture(self._project) else ACTS_AT_ONCE
+        size = ACTS_BETWEEN_TURNS if self.soon else ACTS_AT_ONCE
+        size = LSTM_ACTS_AT_ONCE if architecture(self._project) else size
         batch, priority = dict(islice(self.due(self.soon), size)), Priority.SOON_SHOWN
         if not (batch or running or Activity.TRAINING in self._tasks):
             batch, priority = dict(islice(self.due(self.later), size)), Priority.REST
@@ -279,8 +283,10 @@ class Upkeep:
         old = self._book.suggestions.get(signature)
         if not old or (old.version, old.revision) != (new.version, new.revision):
             return new
-        wordings = dict.fromkeys([*self._book.suggested(signature), *new.wordings])
-        return replace(new, wordings=list(wordings))
+        earlier, kept = self._book.suggested(signature), set(new.wordings)
+        if earlier and earlier[0] not in kept and old.confidence >= new.confidence:
+            new = replace(new, wordings=[earlier[0], *new.wordings], confidence=old.confidence)
+        return replace(new, wordings=list(dict.fromkeys([*new.wordings, *earlier])))
 
     def _scored(self, version: Version, scores: dict[str, float]) -> None:
         self._project.versions.set_scores(version, scores)

@@ -14,6 +14,7 @@ from nlg_trainer.devices import CPU, Placed
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.loading import Checkpoint
 from nlg_trainer.writers.pretrained import prompts, tuning, writer
+from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.writer import Course
 from nlg_trainer_assets import ADAPTERS
@@ -94,7 +95,7 @@ def test_packed_decoding_scores_as_the_model_does_one_answer_at_a_time(random_wr
         frozenset(range(0, 256, 7)),
         [[5, 6, 8], [9], [t for t in range(90) if t % 7]],
     )
-    decoder, random = Decoder(model, stops), torch.Generator().manual_seed(0)
+    decoder, random = Decoder(model, stops, Critic(model, None)), torch.Generator().manual_seed(0)
     for prompt in (
         [1, 2, 3, 4],
         [1, 2, 30, 31, 32],
@@ -102,7 +103,7 @@ def test_packed_decoding_scores_as_the_model_does_one_answer_at_a_time(random_wr
         found = finish(decoder.answers(prompt, questions, samples=4, temperature=1, random=random))
         assert all(len(answers) > 1 for answers in found)
         for question, answers in zip(questions, found, strict=True):
-            for tokens, total in answers:
+            for tokens, total, _ in answers:
                 scores = (
                     model(torch.tensor([[*prompt, *question, *tokens]])).logits[0].log_softmax(-1)
                 )

@@ -13,13 +13,16 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import count, pairwise, takewhile
 from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
 from transformers import DynamicCache
 
 from nlg_trainer.jobs import Job
+from nlg_trainer.writers.pretrained.critic import Critic, Reading
+
+T = TypeVar("T")
 
 TOP_K = 12
 LEAST_SHARE = 0.04  # Of the likeliest token's probability: rarer ones are not drawn.
@@ -35,6 +38,15 @@ Path = tuple[int, ...]  # The places in the cache of a token's forerunners, and 
 class Answer(NamedTuple):
     tokens: tuple[int, ...]
     log_probability: float  # With that of its end.
+    readings: tuple[Reading, ...] = ()  # The critic's, before each token and before the end.
+
+
+class _Read(NamedTuple):
+    """What a pass gave for one token."""
+
+    path: Path
+    logits: Tensor
+    reading: Reading
 
 
 class _Branch(NamedTuple):
@@ -47,6 +59,10 @@ class _Branch(NamedTuple):
     @property
     def key(self) -> tuple[int, tuple[int, ...]]:
         return self.question, self.answer.tokens
+
+    def after(self, read: _Read) -> "_Branch":
+        answer = self.answer._replace(readings=(*self.answer.readings, read.reading))
+        return self._replace(path=read.path, answer=answer)
 
 
 class _Cache(DynamicCache):
@@ -71,8 +87,8 @@ class _Cache(DynamicCache):
 class Decoder:
     """It keeps what it has read of the last prompt, so it serves one set of weights."""
 
-    def __init__(self, model: Any, stops: frozenset[int]) -> None:
-        self._model, self._stops = model, stops
+    def __init__(self, model: Any, stops: frozenset[int], critic: Critic) -> None:
+        self._model, self._stops, self._critic = model, stops, critic
         self._cache, self._prompt = _Cache(), list[int]()
 
     def answers(
@@ -99,10 +115,10 @@ class Decoder:
             read = self._pass(branches, questions)
             ready, branches = branches, []
             while ready:
-                logits = torch.stack([read[branch.key][1] for branch in ready]).float()
+                logits = torch.stack([read[branch.key].logits for branch in ready]).float()
                 if loyalty:
                     logits += loyalty * _sequels(ready, questions, logits.shape[1])
-                advanced, ready = [b._replace(path=read[b.key][0]) for b in ready], []
+                advanced, ready = [branch.after(read[branch.key]) for branch in ready], []
                 for branch in _grown(advanced, logits, temperature, random):
                     *said, last = branch.answer.tokens
                     if last in self._stops:
@@ -113,8 +129,8 @@ class Decoder:
 
     def _pass(
         self, branches: Sequence[_Branch], questions: Sequence[list[int]]
-    ) -> dict[tuple[int, tuple[int, ...]], tuple[Path, Tensor]]:
-        """The path and the next logits of each branch, and of each step of its draft."""
+    ) -> dict[tuple[int, tuple[int, ...]], _Read]:
+        """By key: for each branch, and for each step of its draft."""
         taken = {place for branch in branches for place in branch.path}
         free = (place for place in count(len(self._prompt)) if place not in taken)
         unread = [branch.answer.tokens[-1:] or questions[branch.question] for branch in branches]
@@ -129,10 +145,9 @@ class Decoder:
                 fed.append((token, path := (*path, next(free))))
                 if i >= 0:
                     rows[branch.question, branch.answer.tokens + draft[:i]] = len(fed) - 1
-        logits = self._run(fed, list(rows.values())).cpu()
-        return {
-            key: (fed[row][1], own) for (key, row), own in zip(rows.items(), logits, strict=True)
-        }
+        logits = self._run(fed, wanted := list(rows.values())).cpu()
+        read = map(_Read, (fed[row][1] for row in wanted), logits, self._critic.readings(wanted))
+        return dict(zip(rows, read, strict=True))
 
     def _read(self, prompt: list[int]) -> Job[None]:
         self._prompt = list(commonprefix([self._prompt, prompt]))  # noqa: RUF071
@@ -146,10 +161,10 @@ class Decoder:
     def _run(self, fed: Sequence[tuple[int, Path]], wanted: list[int]) -> Tensor:
         """The logits after the `wanted` ones of some tokens."""
         device, known = self._model.device, len(self._prompt)
-        tokens, paths = zip(*fed, strict=True)
+        tokens, paths = zip(*_padded(fed), strict=True)
         self._cache.places = torch.tensor([path[-1] for path in paths], device=device)
         self._cache.width = (max(map(max, paths)) // _ROOM + 1) * _ROOM
-        mask = torch.full((len(fed), self._cache.width), -torch.inf, dtype=self._model.dtype)
+        mask = torch.full((len(paths), self._cache.width), -torch.inf, dtype=self._model.dtype)
         mask[:, :known] = 0
         rows, places = torch.tensor([(i, p) for i, path in enumerate(paths) for p in path]).T
         mask[rows, places] = 0
@@ -158,9 +173,14 @@ class Decoder:
         logits: Tensor = self._model(  # By position, since the cache's keyword is being renamed.
             *(tensor.to(device) for tensor in inputs),
             self._cache,
-            logits_to_keep=torch.tensor(wanted, device=device),
+            logits_to_keep=torch.tensor(_padded(wanted), device=device),
         ).logits[0]
-        return logits
+        return logits[: len(wanted)]
+
+
+def _padded(rows: Sequence[T]) -> list[T]:
+    """oneDNN compiles, and keeps, a kernel for each shape. With few shapes that takes little."""
+    return [*rows, *[rows[-1]] * (-len(rows) % (4 if len(rows) < 32 else 8))]
 
 
 def _draft(question: list[int], said: tuple[int, ...]) -> list[int]:
@@ -193,10 +213,10 @@ def _grown(
     most = max(branch.samples for branch in branches) or 1
     drawn, grown = chances.multinomial(most, True, generator=random).tolist(), []
     for branch, draws, own, steps in zip(branches, drawn, tokens, scores.tolist(), strict=True):
-        counts, (said, total) = Counter({0: 0} if branch.is_greedy else {}), branch.answer
+        counts, (said, total, readings) = Counter({0: 0} if branch.is_greedy else {}), branch.answer
         counts.update(draws[: branch.samples])
         for rank, samples in counts.items():
-            answer = Answer((*said, own[rank]), total + steps[rank])
+            answer = Answer((*said, own[rank]), total + steps[rank], readings)
             is_greedy = branch.is_greedy and not rank
             grown.append(branch._replace(answer=answer, samples=samples, is_greedy=is_greedy))
     return grown

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 FORMAT = 1  # Goes up when the prompt changes, which makes adapters stale.
 HEADER = "A chatbot's lines, each rewritten in its designer's voice with the same meaning.\n\n"
+OPENING = "Plain:"
 MAX_EXAMPLES = 25
 MAX_CHARACTERS = 3600
 
@@ -18,7 +19,7 @@ class Example(NamedTuple):
 
 
 def question(plain: str) -> str:
-    return f"Plain: {_on_one_line(plain)}\nSaid:"
+    return f"{OPENING} {_on_one_line(plain)}\nSaid:"
 
 
 def answer(said: str) -> str:

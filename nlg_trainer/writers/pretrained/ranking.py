@@ -1,12 +1,10 @@
-"""Puts a pretrained writer's candidates in the order that the designer is likely to prefer."""
+"""How much of the designer's voice a candidate has."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from nlg_trainer.acts.wordings import fold, tokens
 from nlg_trainer.metrics.bleu import ngrams
-
-VOICE_WEIGHT = 0.4  # Against fluency, which is in nats a token.
 
 
 class Voice:
@@ -20,10 +18,10 @@ class Voice:
             len(pairs), 1
         )
 
-    def score(self, wording: str, plain: str, fluency: float) -> float:
-        """It pays to have as much of the voice as the designer's own lines do, but no more."""
+    def share(self, wording: str, plain: str) -> float:
+        """From 0 to 1, which is as much as the designer's own lines have."""
         own = self._own(_grams(wording), _grams(plain), 0)
-        return fluency + VOICE_WEIGHT * min(own / self._usual, 1)
+        return min(own / self._usual, 1)
 
     def _own(self, said: set[tuple[str, ...]], plain: set[tuple[str, ...]], discount: int) -> int:
         """How many of the changes the designer has made too, not counting `discount` times."""

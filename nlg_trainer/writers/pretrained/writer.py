@@ -20,6 +20,7 @@ from nlg_trainer.jobs import Job
 from nlg_trainer.loading import Checkpoint
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.pretrained import attention, prompts, tuning
+from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.pretrained.prompts import Example
 from nlg_trainer.writers.pretrained.ranking import Voice
@@ -35,6 +36,7 @@ EXAMPLES_READ = 2000  # The latest.
 
 MIN_EXAMPLES = 4  # With fewer, none can be spared to test an adapter on.
 DOCUMENT, EPOCHS, MAX_STEPS, RATE = 5, 3, 20, 1e-3
+TUNED_SHARE = 0.29  # Of the layers: those above the critic's.
 LIVE, TRAINING = "default", "next"  # Two adapters, so that it can write between steps.
 
 
@@ -42,7 +44,8 @@ class _Network:
     def __init__(self, checkpoint: Checkpoint, device: torch.device) -> None:
         self.tokenizer, model = checkpoint.load(device)
         attention.speed_up(model)
-        config = tuning.lora_config(model, 1 / 3, "q|v|o|down")
+        config = tuning.lora_config(model, TUNED_SHARE, "q|v|o|down")
+        self.critic = Critic(model, checkpoint.adapter)
         torch.manual_seed(0)
         self._adapted = peft.get_peft_model(model, config)
         self._adapted.add_adapter(TRAINING, config)
@@ -51,7 +54,7 @@ class _Network:
         texts = self.tokenizer.batch_decode([[i] for i in range(len(self.tokenizer))])
         ends = (i for i, text in enumerate(texts) if "\n" in text)
         self._stops = frozenset((*ends, *self.tokenizer.all_special_ids))
-        self._weights, self._decoder = b"", Decoder(model, self._stops)
+        self._weights, self._decoder = b"", Decoder(model, self._stops, self.critic)
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
@@ -59,7 +62,7 @@ class _Network:
     def decoder(self, weights: bytes) -> Decoder:
         if weights != self._weights:
             self.load(LIVE, weights or self.untrained)
-            self._weights, self._decoder = weights, Decoder(self.model, self._stops)
+            self._weights, self._decoder = weights, Decoder(self.model, self._stops, self.critic)
         return self._decoder
 
     def using(self, adapter: str, job: Job[T]) -> Job[T]:
@@ -171,22 +174,25 @@ def _propose(
     proposed: dict[str, list[Candidate]] = {}
     for batch, pool in _batches(acts, book, examples):
         plains = [book.meaning(act) for act in batch]
+        prompt = network.encode(prompts.prompt(prompts.nearest(plains, pool)))
+        opening = network.encode(prompts.OPENING)  # Of every question, so it is read only once.
         answered = yield from decoder.answers(
-            network.encode(prompts.prompt(prompts.nearest(plains, pool))),
-            [network.encode(prompts.question(plain)) for plain in plains],
+            prompt + opening,
+            [network.encode(prompts.question(plain))[len(opening) :] for plain in plains],
             samples=samples,
             temperature=temperature,
             random=random,
             loyalty=loyalty,
         )
         for act, plain, answers in zip(batch, plains, answered, strict=True):
-            fluency = {
-                prompts.wording(network.tokenizer.decode(tokens)): total / (len(tokens) + 1)
-                for tokens, total in answers
-            }
-            new = (wording for wording in fluency if wording and _bare(wording) != _bare(plain))
-            best = sorted(new, key=lambda w: -voice.score(w, plain, fluency[w]))
-            proposed[act.signature] = [Candidate(w, math.exp(fluency[w])) for w in best]
+            chances = {}
+            for tokens, total, readings in answers:
+                wording = prompts.wording(network.tokenizer.decode(tokens))
+                if wording and _bare(wording) != _bare(plain):
+                    fluency, share = total / (len(tokens) + 1), voice.share(wording, plain)
+                    chances[wording] = network.critic.chance(readings, fluency, share)
+            best = sorted(chances, key=chances.__getitem__, reverse=True)
+            proposed[act.signature] = [Candidate(w, min(max(chances[w], 0), 1)) for w in best]
     return [proposed[act.signature] for act in acts]
 
 
