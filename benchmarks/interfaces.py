@@ -21,8 +21,8 @@ from benchmarks.commands import timed
 from benchmarks.projects import invented, make_project
 from nlg_trainer import Generator
 from nlg_trainer.project.project import Project
+from nlg_trainer.teaching.listing import listed, matching
 from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.review import matching
 from nlg_trainer.teaching.session import Session
 from nlg_trainer.teaching.worker import InlineWorker
 from tests.virtual_microphone import plugged_in
@@ -66,8 +66,9 @@ def python(path: Path) -> Report:
     session, report["core: open, s"] = timed(lambda: Session(Project.for_changes(path), worker))
     with session.project:
         report["core: a turn, ms"] = 1000 * statistics.median(timed(turn)[1] for _ in range(30))
-        listed = session.review.listed()
-        report["core: a search, ms"] = 1000 * timed(lambda: matching(listed, "dogs welcome"))[1]
+        responses, seconds = timed(lambda: listed(session.lesson))
+        report["core: listing the responses, ms"] = 1000 * seconds
+        report["core: a search, ms"] = 1000 * timed(lambda: matching(responses, "dogs welcome"))[1]
         report["core: a deletion, ms"] = 1000 * timed(lambda: session.review.delete([50]))[1]
     return report
 

@@ -3,8 +3,8 @@
     xvfb-run -s "-screen 0 1280x720x24" python -m benchmarks.screenshots FOLDER [BOT PHRASINGS]
 
 Every other phrasing is dictated, in synthetic speech through a virtual microphone, and the
-rest are typed. Without a BOT and a sheet of PHRASINGS, it teaches the demo. It prints the
-suggestions, approves three, and exports to FOLDER.
+rest are typed. Without a BOT and a sheet of PHRASINGS, it teaches the demo. In the quick review it
+prints and approves 30 suggestions, and then it exports to FOLDER.
 """
 
 import os
@@ -29,15 +29,18 @@ from nlg_trainer.preferences import Theme, home
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.desktop import app, theme
 from nlg_trainer_ui.desktop.dictation import State
-from nlg_trainer_ui.desktop.shortcuts import Command
+from nlg_trainer_ui.desktop.shortcuts import Command, Verdict
 from nlg_trainer_ui.desktop.window import Window
 from tests.virtual_microphone import VirtualMicrophone, plugged_in
+
+READING_S = 4
 
 
 def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | None) -> None:
     """A transcript that is not what was said is corrected by hand."""
     screen = window.workspace.teach
     screen.pick_up(act)
+    pause(0.3)
     if microphone:
         speech = speak(text)
         QTest.keyClick(screen.field, Qt.Key.Key_Space)
@@ -52,8 +55,35 @@ def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | 
     QTest.keyClick(screen.field, Qt.Key.Key_Return)
 
 
+def review(window: Window, count: int, shoot: Callable[[str], None]) -> None:
+    """Where there is no suggestion, it passes."""
+    session, card = window.workspace.session, window.workspace.teach.verdict_card
+    for number in range(count):
+        if not session.lesson.prompt:
+            return
+        act, started = parse_act(session.lesson.prompt.act), time.monotonic()
+        wait_for(
+            lambda act=act: (
+                card.suggestion.sentence or "being" not in session.why_no_suggestion(act)
+            )
+        )
+        waited = time.monotonic() - started
+        print(
+            f"{waited:.1f} s: {card.original.sentence}\n    {card.suggestion.sentence}", flush=True
+        )
+        pause(READING_S)
+        if number == 9:
+            shoot("review")
+        if card.suggestion.sentence:
+            QTest.keySequence(card, Verdict.APPROVE.keys[0])
+        else:
+            window.run(Command.PASS)
+
+
 def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicrophone) -> None:
     window, started = app.make_window(), time.monotonic()
+    window.resize(1280, 690)
+    window.activateWindow()
 
     def shoot(name: str, widget: QWidget = window) -> None:
         for shade in (Theme.DARK, Theme.LIGHT):
@@ -88,30 +118,25 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
         shown = parse_act(session.project.acts_with(act.signature)[0]) if sheet else act
         text = book.fill(Sentence.of(act, row.text).wording, shown.values)
         answer(window, str(shown), text, None if number % 2 else microphone)
-    session.learn_now()
-    settle()
+    wait_for(lambda: not any(session.upkeep.due(session.upkeep.soon)))
     print(f"{time.monotonic() - started:.0f} s")
     for sentence in book.sentences.values():
         if sentence.reason:
             print(f"{sentence.status}, {sentence.reach}: {sentence.text} {sentence.reason}")
-    for act in session.upkeep.later:
-        print(book.meaning(act), *book.suggested(act.signature), sep="\n    ")
-    screen.pick_up(str([act for act in session.upkeep.later if book.suggested(act.signature)][8]))
+    screen.pick_up(
+        str(max(session.upkeep.soon, key=lambda act: len(book.suggested(act.signature))))
+    )
     shoot("teach")
     window.run(Command.OTHERS)
-    shoot_dialog("others", lambda _: not session.upkeep.activity).close()
+    shoot_dialog("others", lambda _: not any(session.upkeep.due(session.upkeep.soon))).close()
     for command in (Command.SETTINGS, Command.SHORTCUTS):
         window.run(command)
         shoot_dialog(command.name.lower()).close()
-    for command in (Command.SHOW_TRY, Command.SHOW_PROGRESS, Command.SHOW_REVIEW):
+    window.run(Command.SHOW_REVIEW)
+    review(window, 30, shoot)
+    for command in (Command.SHOW_TRY, Command.SHOW_PROGRESS, Command.SHOW_RESPONSES):
         window.run(command)
-        if command is Command.SHOW_REVIEW:
-            window.workspace.current.view.setCurrentIndex(1)
-            window.workspace.current.table.selectRow(0)
         shoot(command.label.lower())
-    for _ in range(3):
-        print("approved:", window.workspace.current.text.text)
-        window.run(Command.ACCEPT)
     window.run(Command.EXPORT)
     exported = folder / f"export{bot.suffix or '.csv'}"
     exported.unlink(missing_ok=True)

@@ -28,7 +28,8 @@ from nlg_trainer.jobs import Job
 from nlg_trainer.loading import Checkpoint
 from nlg_trainer.project.project import Project
 from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.session import SUGGESTIONS, UPCOMING, Session
+from nlg_trainer.teaching.session import Session
+from nlg_trainer.teaching.wants import SUGGESTIONS, UPCOMING
 from nlg_trainer.writers.pretrained import decoding
 from nlg_trainer_assets import ADAPTERS
 
@@ -37,7 +38,7 @@ RESPONSES, PEER_BATCH = 50, 8
 
 def suggest(session: Session, models: Models, lines: Sequence[Line], wanted: int) -> float:
     """From nothing: neither a suggestion nor an opinion of the judge's is left from before."""
-    session.project.query("DELETE FROM suggestions")
+    session.project.drop_suggestions()
     session.book.suggestions, models._judge._opinions = {}, {}
     session.upkeep.later = {line.act: wanted for line in lines}
     seconds = timed(session.finish)[1]

@@ -30,7 +30,8 @@ from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Recipe
 from nlg_trainer.research.results import Record, Run, collect
 from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.session import SUGGESTIONS, Session
+from nlg_trainer.teaching.session import Session
+from nlg_trainer.teaching.wants import SUGGESTIONS
 from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer.writers.pretrained import prompts
 

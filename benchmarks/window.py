@@ -56,12 +56,11 @@ def main(path: Path, started: float, turns: int) -> None:
     report["window: Whisper is loaded"] = not window.dictation.problem
     latencies, memory = [], []
     for turn in range(turns):
-        teach.field.fill(
-            f"Right, {teach.utterance.sentence[0].lower()}{teach.utterance.sentence[1:]}"
-        )
+        said = teach.act_card.utterance.sentence
+        teach.field.fill(f"Right, {said[0].lower()}{said[1:]}")
         before = time.perf_counter()
         teach.field.entered.emit()
-        teach.utterance.repaint()
+        teach.act_card.utterance.repaint()
         latencies.append(1000 * (time.perf_counter() - before))
         pause(PAUSE_S)
         if turn % (turns // 5) == turns // 5 - 1:

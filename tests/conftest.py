@@ -71,7 +71,9 @@ def corpora():
 @pytest.fixture(scope="session")
 def made_demo(tmp_path_factory):
     path = tmp_path_factory.mktemp("demo") / "demo.nlg"
-    importing.create(path, importing.preview(read_sources([DEMO])))
+    source = read_sources([DEMO])
+    source.rows = [row._replace(name="") for row in source.rows]  # So that acts are put together.
+    importing.create(path, importing.preview(source))
     return path
 
 

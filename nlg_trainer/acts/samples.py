@@ -69,6 +69,17 @@ def contrasting_values(act: Act, known: Mapping[str, Sequence[str]]) -> dict[str
     return chosen
 
 
+def with_samples(act: Act, samples: Mapping[str, Sequence[str]], turn: int = 0) -> Act:
+    """With these values for the slots that have some. No two keys get the same."""
+    values = dict(act.values)
+    for key in values:
+        own = samples.get(key.partition("#")[0], ())
+        taken = {value for other, value in values.items() if other != key}
+        choices = (own[(turn + i) % len(own)] for i in range(len(own)))
+        values[key] = next((value for value in choices if value not in taken), values[key])
+    return act.with_values(values)
+
+
 def sample_values(act: Act, known: Mapping[str, Sequence[str]], turn: int = 0) -> dict[str, str]:
     """A different value for each key: a known one if there is one. Each `turn` starts elsewhere."""
     chosen: dict[str, str] = {}

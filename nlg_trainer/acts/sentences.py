@@ -41,6 +41,11 @@ class Sentence(Struct, frozen=True):
     vouched: bool = False  # The designer overruled the checks.
     id: int = 0
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What it shares with the sentences that are one wording to the designer."""
+        return self.signature, self.wording, self.origin is Origin.TEMPLATE, *self.reach.values()
+
     @classmethod
     def of(
         cls, act: Act, text: str, origin: Origin = Origin.TAUGHT, *, is_english: bool = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -94,6 +95,17 @@ def words(wording: str) -> tuple[str, ...]:
 def tokens(wording: str) -> tuple[str, ...]:
     """Words, placeholders and marks, each with the space before it, so that they join up again."""
     return tuple(_TOKEN.findall(f" {wording}"))
+
+
+def changed_spans(text: str, other: str) -> list[tuple[int, int]]:
+    """Where a text has words that the other lacks."""
+    own, theirs = (list(_TOKEN.finditer(fold(side))) for side in (text, other))
+    a, b = ([found[0].strip() for found in side] for side in (own, theirs))
+    return [
+        (own[i].end() - len(a[i]), own[j - 1].end())
+        for kind, i, j, *_ in SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+        if kind in ("replace", "delete")
+    ]
 
 
 def readout(act: Act) -> str:

@@ -12,6 +12,7 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _MARKUP = re.compile(r"(?m)</?[a-zA-Z][^<>]*>|\*\*|__|`|\]\(|^ *(?:[-*•]|#+) |[{}]")
+_CODE = re.compile(r"\w_\w|(?<!\S)(?:--|/)\w")
 _WORD = re.compile(r"\w+")
 _LONGEST_VALUE = 8  # In words. Longer values are not looked for.
 
@@ -26,6 +27,11 @@ def slot_problem(wording: str, act: Act) -> str:
     if unknown := [key for key in said if key not in act.values]:
         return f"The sentence has the placeholder {{{unknown[0]}}}, which the act lacks."
     return ""
+
+
+def is_speakable(text: str) -> bool:
+    """Whether it can be dictated: it has no link, markup or code."""
+    return not any(pattern.search(text) for pattern in (LINK, _MARKUP, _CODE))
 
 
 class LiteralChecks:

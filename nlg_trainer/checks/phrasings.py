@@ -96,7 +96,7 @@ def ruled_on(sentence: Sentence, ruling: Ruling, book: Phrasebook) -> Sentence:
     differs = ruling.verdict is Verdict.DIFFERS and not ruling.is_doubt
     if ruling.verdict is Verdict.SAME or (differs and is_approved):
         return sentence
-    values = real_values(parse_act(sentence.act), None if is_approved else book.values)
+    values = (real_values if is_approved else book.real_values)(parse_act(sentence.act))
     is_keepable = is_approved or values.keys() >= set(ruling.depends_on)
     if differs or not is_keepable:
         return _flagged(sentence, ruling.reason)
@@ -120,7 +120,7 @@ def _ruling(
                 (opinion,) = yield from judge.read([book.pair(act, wording, fewer)])
                 needed = fewer if opinion.of(Verdict.SAME) >= SURE_ENOUGH else needed
         reason = yield from _reason(case._replace(values={}), general.fault, book, judge)
-        is_keepable = real_values(act, book.values).keys() >= needed.keys()
+        is_keepable = book.real_values(act).keys() >= needed.keys()
         is_narrow = general.fault != "adds" and general.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
         return Ruling(Verdict.ADDS, reason, tuple(needed) if is_keepable or is_narrow else ())
     reason = yield from _reason(case, own.fault, book, judge)

@@ -101,6 +101,9 @@ def preview(source: Source, into: Project | None = None) -> Preview:
         values[slot] = list(dict.fromkeys([*values.get(slot, ()), *new]))
     first = 1 + max((sentence.id for sentence in existing), default=0)
     book = Phrasebook(own.sentences.values(), values, language)
+    names = {act.signature: row.name or row.response for row, act, _ in reversed(read)}
+    book.names = {key: name for key, name in names.items() if name} | dict(own.names)
+    book.samples = own.samples
     checks, sentences = LiteralChecks(book), dict[int, Sentence]()
     # Templates first, as the other sentences are checked against them.
     for i in sorted(range(len(read)), key=lambda i: read[i].row.origin is not Origin.TEMPLATE):
@@ -231,11 +234,12 @@ def _acts_to_ask(
     if not (read or source.entities):
         return []
     # A named response is said as a whole, so its variants are not put together.
-    combinable = [act for row, act, _ in read if row.origin is Origin.TEMPLATE and not row.response]
+    combinable = [act for row, act, _ in read if row.origin is Origin.TEMPLATE]
     earlier = [act for act, _ in into.signatures()] if into and not into.documents else []
     combinable += [act for act in earlier if book.shipping(act.signature, Origin.TEMPLATE)]
     given = [parse_act(sentence.act) for sentence in book.sentences.values()]
-    return made_up_acts(given, source.entities, book.values, combinable)
+    unnamed = [act for act in combinable if act.signature not in book.names]
+    return made_up_acts(given, source.entities, {**book.samples, **book.values}, unnamed)
 
 
 def create(path: Path, found: Preview, *, overwrite: bool = False) -> None:
@@ -265,6 +269,7 @@ def merge(project: Project, found: Preview) -> None:
         project.add_values(found.book.values)
         held = Counter(project.held_out("valid") + project.held_out("test"))
         project.add_held_out(row for row in source.held_out if not held[row])
+        project.set("names", found.book.names)
         project.set("language", found.book.language)
         project.set("is_corpus", project.is_corpus or source.is_corpus)
         project.set("keywords", project.keywords | source.keywords)

@@ -82,10 +82,17 @@ def _read_project(path: Path) -> Source:
     from nlg_trainer.exchange.responses import documents_with_only
 
     with Project(path) as project:
-        sentences = project.sentences()
+        sentences, names = project.sentences(), project.names
         return Source(
             rows=[
-                Row(f"{path.name}, sentence {s.id}", s.act, s.text, s.origin, stored=s)
+                Row(
+                    f"{path.name}, sentence {s.id}",
+                    s.act,
+                    s.text,
+                    s.origin,
+                    stored=s,
+                    name=names.get(s.signature, ""),
+                )
                 for s in sentences
             ],
             held_out=project.held_out("valid") + project.held_out("test"),

@@ -51,9 +51,9 @@ def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE) -> Source:
             source.acts.append(source.rows[-1].act)
         elif act or text:
             row = _standing(Row(where, act, text, origin, number=number), named)
-            source.rows.append(
-                _by_name(row) if act_column == _NAME else row._replace(act=with_placeholders(row))
-            )
+            name = named.get(_NAME, "") if text_column != _NAME else ""
+            with_act = row._replace(act=with_placeholders(row), name=name)
+            source.rows.append(by_name(row) if act_column == _NAME else with_act)
     if not source.rows:
         raise UserError(f"{path.name} has no rows under its header. Add some.")
     return source
@@ -102,7 +102,7 @@ def with_placeholders(row: Row) -> str:
     return str(act.with_values({key: value or f"{{{key}}}" for key, value in act.values.items()}))
 
 
-def _by_name(row: Row) -> Row:
+def by_name(row: Row) -> Row:
     """A response's name gives its act's type, and the sentence's placeholders its slots."""
     keys = dict.fromkeys(held._replace(form="") for held in placeholders(row.text))
     act = Act(act_type(row.act), tuple(Slot(held.slot, Kind.TEXT) for held in keys))

@@ -21,6 +21,7 @@ class Row(NamedTuple):
     status: Status | None = None  # Where a sheet, or another project, gives one.
     stored: Sentence | None = None  # From another project, which has checked it.
     response: str = ""  # The name that the row had in place of an act.
+    name: str = ""  # Of its response, where it has that as well as an act.
     is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
     reach: str = ""  # As an exported sheet has it: `key=value; …`.
     number: int = 0  # In a sheet.

@@ -167,6 +167,16 @@ class Project:
         return self.get("documents", dict[str, str], {})
 
     @property
+    def names(self) -> dict[str, str]:
+        """By signature: what the designer's file calls each response."""
+        return self.get("names", dict[str, str], {})
+
+    @property
+    def samples(self) -> dict[str, list[str]]:
+        """By slot: values to show acts with, from a writer or the designer."""
+        return self.get("samples", dict[str, list[str]], {})
+
+    @property
     def revision(self) -> int:
         """Goes up with each change to what a writer learns from."""
         return self.get("revision", int, 0)
@@ -238,6 +248,9 @@ class Project:
             rows = ((signature, as_json(record)) for signature, record in suggestions.items())
             connection.executemany("INSERT OR REPLACE INTO suggestions VALUES (?, ?)", rows)
 
+    def drop_suggestions(self) -> None:
+        self.query("DELETE FROM suggestions")
+
     def _forget(self, since: int) -> None:
         """Drop the suggestions and weights that could echo a sentence which was taken back."""
         sql = "UPDATE versions SET weights = NULL WHERE json_extract(summary, '$.latest') >= ?"
@@ -252,6 +265,9 @@ class Project:
         with self.transaction() as connection:
             rows = ((str(act), act.signature, n) for act, n in Counter(acts).items())
             connection.executemany(sql, rows)
+
+    def replace_act(self, old: str, new: Act) -> None:
+        self.query("UPDATE OR REPLACE acts SET text = ? WHERE text = ?", str(new), old)
 
     def signatures(self) -> list[tuple[Act, int]]:
         """An act of each signature, and how often acts of that signature occur."""

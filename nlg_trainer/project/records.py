@@ -25,6 +25,8 @@ class Answer(StrEnum):
     DICTATED = "dictated"
     CORRECTED = "corrected"  # Dictated, then edited: the paper's transcription.
     TYPED = "typed"
+    REJECTED = "rejected"  # The suggestion, for good.
+    IMPOSSIBLE = "impossible"  # The act was put together by the app, and makes no sense.
 
 
 class Policy(StrEnum):
@@ -51,6 +53,15 @@ class Recipe(Struct, frozen=True):
         return self.name is RecipeName.PAPER
 
 
+class Style(Struct, frozen=True):
+    """Rules that every suggestion keeps."""
+
+    banned: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()  # Written so, whatever the case, spaces and hyphens.
+    max_characters: int = 0  # No limit.
+    emoji: bool = True
+
+
 class Settings(Struct, frozen=True):
     policy: Policy = Policy.CONTEXTUAL
     alpha: float = 0.3  # 0 minds only the designer's effort; 1, only what is learned.
@@ -58,6 +69,8 @@ class Settings(Struct, frozen=True):
     update_every: int = 3  # Phrasings between fine-tunes.
     bandit_every: int = 1  # Turns between updates of the bandit. The paper has 400.
     seed: int = 0
+    variants: int = 1  # Wordings that each response should get.
+    style: Style = Style()
 
 
 class Context(Struct, frozen=True):
@@ -68,6 +81,8 @@ class Context(Struct, frozen=True):
     words: int = 0  # In the utterance.
     value_words: int = 0  # In the act's values: each is a chance to mishear.
     wer: float = 0.0
+    voice: int = 0  # Wordings that show the designer's voice. A corpus has no one voice.
+    rework: float = 0.0  # The chance that, if it is skipped, it has to be phrased after all.
 
 
 class Prompt(Struct, frozen=True):
@@ -82,6 +97,7 @@ class Prompt(Struct, frozen=True):
     version: int  # Of the model that made the utterance.
     wording: str = ""  # Of the utterance.
     status: Status = Status.SUGGESTED
+    is_review: bool = False  # It is shown in the quick review.
 
 
 class Draft(Struct, frozen=True):

@@ -127,7 +127,7 @@ class Corpus:
             with Project.for_changes(path) as project:
                 project.query("PRAGMA synchronous = OFF")
                 project.set("recipe", recipe)
-                yield Session(project, worker, tell)
+                yield Session(project, worker, tell, clock=float)  # No time passes.
 
 
 def _held_out(split: str, items: Sequence[Item]) -> list[HeldOut]:

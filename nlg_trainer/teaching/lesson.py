@@ -1,7 +1,7 @@
 """The teaching loop: an act, a request, an answer, and what it cost and gained."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -9,20 +9,27 @@ from msgspec.structs import replace
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import placeholder
-from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.checks.literal import LiteralChecks, is_speakable
 from nlg_trainer.checks.phrasings import literally_checked
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Context, Draft, Prompt, Request, Settings, Turn
 from nlg_trainer.teaching.agenda import Agenda
+from nlg_trainer.teaching.context import context_of
 from nlg_trainer.teaching.marking import Marker
 from nlg_trainer.teaching.policies import make_bandit
 from nlg_trainer.teaching.progress import Progress
+from nlg_trainer.teaching.responses import Responses
 from nlg_trainer.wording.generator import Generator, Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 MAX_SKIPS_IN_A_ROW = 3  # Then the act stays on screen, though nothing is asked.
+ENOUGH_PHRASINGS = 12  # To start reviewing, even if the bandit is still asking.
+
+
+class NothingToReviewError(UserError):
+    """Every response has all its wordings."""
 
 
 class Lesson:
@@ -36,11 +43,14 @@ class Lesson:
         self.turns = project.turns()
         self.prompt = project.get("prompt", Prompt | None, None)  # type: ignore[arg-type]
         self.draft = project.get("draft", Draft, Draft())
+        self.is_reviewing = bool(self.prompt and self.prompt.is_review)
+        self._seen: set[str] = set()  # The wordings that the quick review has shown for its act.
         self.refresh()
 
     def refresh(self) -> None:
         """Work out the state from the log again, after changes outside the loop."""
         self.agenda = Agenda(self.project, self.book, self.turns)
+        self.responses = Responses(self.book, self.agenda.examples)
         self._checks, self._marker = LiteralChecks(self.book), Marker(self.project)
         self._replay()
 
@@ -51,15 +61,40 @@ class Lesson:
 
     def change_settings(self, settings: Settings) -> None:
         self.project.set("settings", settings)
-        self.settings = settings
+        self.settings, self.book.style = settings, settings.style
         self._replay()
 
     def save_draft(self, draft: Draft) -> None:
         self.project.set("draft", draft)
         self.draft = draft
 
+    @property
+    def is_time_to_review(self) -> bool:
+        """Whether approving suggestions would now be quicker than teaching."""
+        if self.agenda.is_corpus or self.is_reviewing or not self.book.suggestions:
+            return False
+        requests = [turn.prompt.request for turn in self.turns[-2:]]
+        return requests == [Request.SKIP] * 2 or self.agenda.phrased >= ENOUGH_PHRASINGS
+
+    def set_reviewing(self, is_reviewing: bool) -> None:
+        """Go from teaching to the quick review, or back. A draft keeps its act on screen."""
+        if is_reviewing != self.is_reviewing:
+            self.is_reviewing = is_reviewing
+            if self.prompt and self.draft.text.strip():
+                self.show(self.prompt, self.draft)
+            else:
+                self._clear()
+
+    def to_review(self) -> list[Act]:
+        return self.responses.to_review(self.settings.variants, self.turns)
+
     def ask(self) -> Prompt:
         """The act that waits for an answer. Acts that the bandit skips go straight to the log."""
+        if self.is_reviewing and not self.prompt:
+            if not (waiting := self.to_review()):
+                raise NothingToReviewError("Every response is in your voice.")
+            self._seen = set()
+            self.show(self._prompt(waiting[0]))
         for skips in range(MAX_SKIPS_IN_A_ROW + 1):
             if self.prompt:
                 break
@@ -74,15 +109,39 @@ class Lesson:
     def draw(self, act: Act) -> Prompt:
         """Say an act, and let the bandit choose what to ask."""
         prompt = self._prompt(act)
-        arms = [arm for arm in Request if arm is not Request.DICTATE or self.can_dictate]
+        is_worded = prompt.wording and prompt.status not in (Status.TEMPLATE, Status.PLAIN)
+        offered = {
+            Request.SKIP: is_worded or self.book.recipe.is_paper,
+            Request.DICTATE: self.can_dictate and is_speakable(prompt.template),
+            Request.TYPE: True,
+        }
+        arms = [arm for arm in Request if offered[arm]]
         chances = self._bandit.probabilities(prompt.context, arms)
         (request,) = self._random("request").choices(list(chances), list(chances.values()))
         return replace(prompt, request=request, probabilities=chances)
 
     def pick_up(self, act: str) -> Prompt:
         """Show an act that the designer chose. The bandit did not, so it learns nothing from it."""
-        self._require_no_draft()
+        self.require_no_draft()
         return self.show(self._prompt(self.book.read(act)))
+
+    def show_next_wording(self) -> None:
+        """In the quick review: each suggestion in turn, and then the original."""
+        old = self.ask()
+        choices = self._to_approve(act := parse_act(old.act))
+        choices += filter(None, [self.generator.original(act)])
+        self._seen.add(old.wording)
+        if all(choice.wording in self._seen for choice in choices):
+            self._seen = {old.wording}
+        for said in [choice for choice in choices if choice.wording not in self._seen][:1]:
+            self.show(self._prompt(act, said), self.draft)
+
+    def show_with(self, values: Mapping[str, str]) -> None:
+        """The act on screen, with other values."""
+        self.require_no_draft()
+        old = self.ask()
+        new = self._prompt(parse_act(old.act).with_values(values))
+        self.show(replace(new, request=old.request, probabilities=old.probabilities))
 
     def say_again(self) -> None:
         """Give the act on screen another utterance, if its own was taken back or objected to."""
@@ -91,12 +150,17 @@ class Lesson:
         new, key = self._prompt(act := parse_act(old.act)), (act.signature, old.wording)
         is_gone = key in self.book.rejections or key in self.book.deleted or not old.wording
         own = self.book.sentences.values()
-        if is_gone or any(s.reason and (s.signature, s.wording) == key for s in own):
+        is_gone |= old.status is Status.SUGGESTED and act.signature not in self.book.suggestions
+        is_finished = len(self.responses.voiced(act.signature)) >= self.settings.variants
+        if old.is_review and is_finished and not self.draft.text.strip():
+            self._clear()
+        elif is_gone or any(s.reason and (s.signature, s.wording) == key for s in own):
             self.show(
                 replace(new, request=old.request, probabilities=old.probabilities), self.draft
             )
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
+        prompt = replace(prompt, is_review=self.is_reviewing)
         with self.project.transaction():
             self.project.set("prompt", prompt)
             self.project.set("draft", draft)
@@ -117,7 +181,7 @@ class Lesson:
     def accept(self, seconds: float = 0.0, other: Utterance | None = None) -> Turn:
         """Approve the utterance, or another candidate, as it is."""
         prompt = self.ask()
-        self._require_no_draft()
+        self.require_no_draft()
         text, wording = other[:2] if other else (prompt.utterance, prompt.wording)
         if not wording:
             raise UserError("There is no utterance to accept. Say or type one, or pass.")
@@ -125,6 +189,29 @@ class Lesson:
         return self._commit(
             prompt, Answer.ACCEPTED, replace(self.draft, text=text), seconds, sentence
         )
+
+    def reject(self, seconds: float = 0.0) -> Turn:
+        """The suggestion on screen is never made again."""
+        prompt = self.ask()
+        self.require_no_draft()
+        if not (prompt.wording and prompt.status is Status.SUGGESTED):
+            raise UserError("There is no suggestion to reject.")
+        with self.project.transaction():
+            self.project.set_rejected((parse_act(prompt.act).signature, prompt.wording), True)
+            turn = self._commit(prompt, Answer.REJECTED, Draft(), seconds)
+        self.book.reload(self.project)
+        return turn
+
+    def rule_out(self, seconds: float = 0.0) -> Turn:
+        """The act on screen makes no sense. No other with the same facts is asked about."""
+        prompt = self.ask()
+        if self.book.has_template(parse_act(prompt.act).signature):
+            raise UserError(
+                "This is one of the bot's own responses. You can delete it in Responses."
+            )
+        turn = self._commit(prompt, Answer.IMPOSSIBLE, self.draft, seconds)
+        self.refresh()
+        return turn
 
     def approved(self, act: Act, wording: str) -> Sentence:
         """Approving a phrasing again does not widen its reach."""
@@ -156,10 +243,13 @@ class Lesson:
         if (kept := next(answered, None)) is None:
             return None
         undone = self.turns[kept]
-        self._require_no_draft()
+        self.require_no_draft()
         with self.project.transaction():
             self.project.keep_turns(kept)
             self.project.set_deleted([undone.sentence] if undone.sentence else [], True)
+            if undone.answer is Answer.REJECTED:
+                signature = parse_act(undone.prompt.act).signature
+                self.project.set_rejected((signature, undone.prompt.wording), False)
             self.show(undone.prompt, Draft() if undone.answer is Answer.ACCEPTED else undone.draft)
         del self.turns[kept:]
         self.book.reload(self.project)
@@ -197,7 +287,13 @@ class Lesson:
     def _version(self) -> int:
         return self.project.versions.current().id
 
-    def _require_no_draft(self) -> None:
+    def _clear(self) -> None:
+        with self.project.transaction():
+            self.project.set("prompt", None)
+            self.project.set("draft", None)
+        self.prompt, self.draft = None, Draft()
+
+    def require_no_draft(self) -> None:
         """A draft may be replaced only if the project has it anyway, as after an undo."""
         text = self.draft.text
         if text.strip() and not self.project.query(
@@ -259,21 +355,18 @@ class Lesson:
             "The project has no act that it can say. Add a template, or mend a flagged one."
         )
 
-    def _prompt(self, act: Act) -> Prompt:
-        said = Utterance("", "", Status.SUGGESTED)
-        with suppress(UserError):  # The designer may teach an act that can't be said yet.
-            (said,) = self.generator.utterances(act)
-        confidence = float(said.status in (Status.TAUGHT, Status.APPROVED))
-        if said.wording and said.status is Status.SUGGESTED:
-            confidence = self.book.suggestions[act.signature].confidence
-        context = Context(
-            confidence=confidence,
-            coverage=self.agenda.coverage(act.signature),
-            words=len(said.text.split()),
-            value_words=sum(len(slot.value.split()) for slot in act.slots),
-            wer=self.progress.wer,
+    def _to_approve(self, act: Act) -> list[Utterance]:
+        filled = (
+            (self.book.fill(w, act.values), w) for w in self.responses.suggested(act.signature)
         )
-        plain = self.generator.plain(act)
+        return [Utterance(text, wording, Status.SUGGESTED) for text, wording in filled if text]
+
+    def _prompt(self, act: Act, said: Utterance | None = None) -> Prompt:
+        with suppress(UserError):  # The designer may teach an act that can't be said yet.
+            choices = self._to_approve if self.is_reviewing else self.generator.utterances
+            said = said or next(iter(choices(act)), None)
+        said, plain = said or Utterance("", "", Status.SUGGESTED), self.generator.plain(act)
+        context = context_of(act, said, self.book, self.agenda, self.progress)
         return Prompt(str(act), said.text, plain, None, {}, context, self._version, *said[1:])
 
     def _random(self, purpose: str) -> random.Random:

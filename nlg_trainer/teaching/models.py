@@ -121,6 +121,10 @@ class Models:
         )
         return version, weights
 
+    def make_up_values(self, path: Path, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
+        with Project(path) as project:
+            return self._writer(project).make_up_values(wordings)
+
     def score(self, path: Path, probes: Sequence[Act]) -> Job[dict[str, float]]:
         from nlg_trainer.teaching.evaluation import CHART_SIGNATURES, Evaluator
 

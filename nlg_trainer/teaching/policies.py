@@ -12,6 +12,7 @@ import numpy as np
 
 from nlg_trainer.project.records import Context, Policy, Request, Settings, Turn
 from nlg_trainer.teaching import loss
+from nlg_trainer.teaching.pace import MAX_S, Pace
 
 Probabilities = dict[Request, float]
 
@@ -72,27 +73,29 @@ class Exp3:
 class Contextual:
     """Predicts each arm's loss from the context, and plays the gaps (Foster and Rakhlin 2020).
 
-    The prediction is eq. 13 with a guess at the gain, plus a ridge regression on what that misses,
-    so it is sensible from the first turn and follows the designer from then on.
+    The prediction is eq. 13. Its gain is a guess, plus a ridge regression on what that misses, and
+    falls as the voice becomes known. Its effort is in this designer's seconds. A skip is not free:
+    the response has to be phrased after all if its suggestion is poor.
     """
 
     _RIDGE = 8.0  # The guess counts for about this many turns.
     _GREED = 150.0
+    _HALF_KNOWN = 6  # Wordings, after which another shows half as much of the voice.
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self._alpha, self._pace = settings.alpha, Pace(is_quick_typist=settings.normalised_cost)
         size = len(_features(Context()))
         self._gram = {arm: self._RIDGE * np.eye(size) for arm in Request}
         self._moment = {arm: np.zeros(size) for arm in Request}
         self._rounds = 0
 
     def probabilities(self, context: Context, arms: Sequence[Request]) -> Probabilities:
-        x = _features(context)
-        losses = {
-            arm: self._guess(arm, context)
-            + float(x @ np.linalg.solve(self._gram[arm], self._moment[arm]))
-            for arm in arms
+        asking = (arm for arm in arms if arm is not Request.SKIP)
+        seconds: dict[Request, float] = {
+            arm: self._pace.seconds(arm, context.words) for arm in asking
         }
+        seconds[Request.SKIP] = context.rework * min(seconds.values())
+        losses = {arm: self._loss(arm, context, seconds[arm]) for arm in arms}
         best = min(arms, key=losses.__getitem__)
         greed = self._GREED * math.sqrt(1 + self._rounds / 10)
         others = {
@@ -103,20 +106,23 @@ class Contextual:
     def learn(self, turn: Turn, arm: Request) -> None:
         context, x = turn.prompt.context, _features(turn.prompt.context)
         self._gram[arm] += np.outer(x, x)
-        self._moment[arm] += x * (
-            _loss(turn.gain, turn.cost, self._settings) - self._guess(arm, context)
-        )
+        self._moment[arm] += x * (turn.gain - _guessed_gain(arm, context))
+        self._pace.note(turn, arm)
         self._rounds += 1
 
-    def _guess(self, arm: Request, context: Context) -> float:
-        bleu = 0.2 + 0.6 * _familiarity(context) * context.confidence
-        gains = {
-            Request.SKIP: 0.0,
-            Request.DICTATE: loss.gain(bleu, wer=context.wer, err=_risk(context)),
-            Request.TYPE: loss.gain(bleu),
-        }
-        effort = loss.effort(arm, context.words, normalised=self._settings.normalised_cost)
-        return _loss(gains[arm], effort, self._settings)
+    def _loss(self, arm: Request, context: Context, seconds: float) -> float:
+        missed = float(_features(context) @ np.linalg.solve(self._gram[arm], self._moment[arm]))
+        gain = (_guessed_gain(arm, context) + missed) / (1 + context.voice / self._HALF_KNOWN)
+        return loss.loss(gain, seconds, alpha=self._alpha, max_effort=MAX_S)
+
+
+def _guessed_gain(arm: Request, context: Context) -> float:
+    bleu = 0.2 + 0.6 * _familiarity(context) * context.confidence
+    return {
+        Request.SKIP: 0.0,
+        Request.DICTATE: loss.gain(bleu, wer=context.wer, err=_risk(context)),
+        Request.TYPE: loss.gain(bleu),
+    }[arm]
 
 
 def _loss(gain: float, effort: float, settings: Settings) -> float:

@@ -7,11 +7,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from nlg_trainer.acts.sentences import Status
 from nlg_trainer.files import replacing
 from nlg_trainer.formats.tables import write_table
 from nlg_trainer.metrics.bleu import Counts
 from nlg_trainer.metrics.wer import WordErrors
-from nlg_trainer.project.records import Request, Turn
+from nlg_trainer.project.records import Answer, Request, Turn
 
 WINDOW = 20  # Running BLEU is over so many answers.
 WORTHWHILE_GAIN = 0.25
@@ -39,6 +40,7 @@ class Step(NamedTuple):
     p_skip: float | None
     p_dictate: float | None
     p_type: float | None
+    approved: float | None  # The percentage of the latest suggestions that were, unedited.
 
 
 class Progress:
@@ -48,6 +50,7 @@ class Progress:
         self._recent: deque[list[int]] = deque()  # BLEU counts: the utterance's, the template's.
         self._totals = [0] * 18
         self._gains: list[float] = []
+        self.verdicts: deque[bool] = deque(maxlen=WINDOW)  # Whether each was approved unedited.
         for turn in turns:
             self.add(turn)
 
@@ -72,6 +75,10 @@ class Progress:
             bleus = list(self._running_bleu(turn))
             self._gains.append(turn.gain)
         prompt = turn.prompt
+        is_replaced = prompt.is_review and turn.sentence  # In teaching, a phrasing was asked for.
+        is_verdict = is_replaced or turn.answer in (Answer.ACCEPTED, Answer.REJECTED)
+        if is_verdict and prompt.wording and prompt.status is Status.SUGGESTED:
+            self.verdicts.append(turn.answer is Answer.ACCEPTED)
         chances = [
             prompt.probabilities.get(arm, 0.0) if prompt.request else None for arm in Request
         ]
@@ -96,6 +103,7 @@ class Progress:
                 p_skip=chances[0],
                 p_dictate=chances[1],
                 p_type=chances[2],
+                approved=100 * fmean(self.verdicts) if self.verdicts else None,
             )
         )
 

@@ -1,53 +1,22 @@
 """Looking over a project's wordings, and changing them in ways that can be undone."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
-from nlg_trainer.acts.samples import real_values
-from nlg_trainer.acts.sentences import Origin, Sentence, Status
-from nlg_trainer.acts.wordings import fold
+from nlg_trainer.acts.samples import real_values, with_samples
+from nlg_trainer.acts.sentences import Origin, Sentence
 from nlg_trainer.checks.literal import slot_problem
 from nlg_trainer.checks.phrasings import KEPT_BY_HAND, narrowed, vouched_for
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.sheets import with_placeholders
+from nlg_trainer.formats.sheets import by_name, with_placeholders
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Rejection
 from nlg_trainer.teaching.lesson import Lesson
 from nlg_trainer.teaching.pool import made_up_acts, values_in
-
-
-class Listed(NamedTuple):
-    sentence: Sentence  # A suggestion has no id.
-    status: Status
-    searchable: str
-
-
-class Coverage(NamedTuple):
-    signature: str
-    share: float  # Of all acts, in percent.
-    templates: int
-    phrasings: int
-    act: str  # An example.
-
-    @property
-    def searchable(self) -> str:
-        return self.signature
-
-
-T = TypeVar("T", Listed, Coverage)
-
-
-def matching(rows: Iterable[T], search: str) -> list[T]:
-    """The rows that hold every word of a search."""
-    found = list(rows)
-    for word in fold(search).split():
-        found = [row for row in found if word in row.searchable]
-    return found
 
 
 class Edit(NamedTuple):
@@ -86,38 +55,6 @@ class Review:
         if (edit or Edit()) != self.edit:
             self._project.set("edit", edit)
 
-    def listed(self) -> list[Listed]:
-        """Every sentence, newest first."""
-        book = self._book
-        return [_listed(s, book.status(s)) for s in reversed(book.sentences.values())]
-
-    def suggestions(self) -> list[Listed]:
-        """Those of the responses that have no wording in the designer's voice yet."""
-        return [
-            _listed(self._lesson.approved(act, wording), Status.SUGGESTED)
-            for act in self._lesson.agenda.examples
-            if not self._book.shipping(act.signature, Origin.TAUGHT)
-            for wording in self._book.suggested(act.signature)
-        ]
-
-    def coverage(self) -> list[Coverage]:
-        """The signatures that most need teaching come first."""
-        book, pool = self._book, self._project.signatures()
-        shipping = (s for s in book.sentences.values() if book.status(s).ships)
-        counts = Counter((s.signature, s.origin is Origin.TEMPLATE) for s in shipping)
-        total = sum(frequency for _, frequency in pool)
-        rows = [
-            Coverage(
-                act.signature,
-                100 * frequency / total,
-                counts[act.signature, True],
-                counts[act.signature, False],
-                str(act),
-            )
-            for act, frequency in pool
-        ]
-        return sorted(rows, key=lambda row: -row.share / (1 + 2 * row.phrasings))
-
     def problem(self, act: str, text: str, old: Sentence | None) -> tuple[str, bool]:
         """What is wrong with a sentence being edited, and whether the designer can overrule it."""
         if not (act.strip() and text.strip()):
@@ -131,10 +68,10 @@ class Review:
     def save(
         self, act: str, text: str, old: Sentence | None = None, *, vouched: bool = False
     ) -> None:
-        """Add a sentence in place of `old`; with none, a template."""
+        """Add a sentence in place of `old`; with none, a template. `act` may be a name."""
         parsed, sentence = self._edited(act, text, old)
         sentence, project = vouched_for(sentence) if vouched else sentence, self._project
-        removed = [old.id] if old and old.id else []
+        removed = self._copies(old) if old else []
         lifted = list(self._book.rejections & {(sentence.signature, sentence.wording)})
         with project.transaction():
             project.set("edit", None)
@@ -144,12 +81,28 @@ class Review:
             (added,) = project.add_sentences([sentence])
             if sentence.origin is Origin.TEMPLATE:
                 project.add_values(values_in([parsed]))
+            if "(" not in act:
+                project.set("names", project.names | {sentence.signature: act.strip()})
             if not project.acts_with(sentence.signature, limit=1):
                 project.add_acts(made_up_acts([parsed], [], project.values()))
         self._made(Change([added.id], removed, lifted=lifted))
 
-    def approve(self, sentences: Sequence[Sentence]) -> None:
-        self._made(Change([added.id for added in self._project.add_sentences(sentences)]))
+    def approve(self, sentence: Sentence) -> None:
+        """A suggestion, an original as it is, or a wording that was flagged or rejected."""
+        key = sentence.signature, sentence.wording
+        lifted = list(self._book.rejections & {key})
+        is_stored = sentence.id and (lifted or sentence.origin is not Origin.TEMPLATE)
+        if is_stored and not lifted:
+            self.vouch(sentence)
+            return
+        new = (
+            [] if is_stored else [self._lesson.approved(parse_act(sentence.act), sentence.wording)]
+        )
+        with self._project.transaction():
+            for rejection in lifted:
+                self._project.set_rejected(rejection, False)
+            added = self._project.add_sentences(new)
+        self._made(Change([one.id for one in added], lifted=lifted))
 
     def vouch(self, sentence: Sentence) -> None:
         self._overrule([(sentence, vouched_for(sentence))])
@@ -162,16 +115,30 @@ class Review:
         book = self._book
         if not ((sentence := book.sentences.get(number)) and book.is_voiced(sentence)):
             return
-        values = real_values(parse_act(sentence.act), book.values)
+        values = book.real_values(parse_act(sentence.act))
         if not (sentence.reach or values):
             raise UserError("The sentence has no real values to be kept to. Say it with some.")
         alike = book.shipping(sentence.signature, sentence.origin)
         turned = vouched_for if sentence.reach else partial(narrowed, values=values)
         self._overrule([(s, turned(s)) for s in alike if s.wording == sentence.wording])
 
+    def set_samples(self, samples: Mapping[str, Sequence[str]]) -> None:
+        """Show acts with these values from now on. A slot with none stays as it is."""
+        project, usable = self._project, {slot: own for slot, own in samples.items() if own}
+        with project.transaction():
+            project.set("samples", project.samples | dict(samples))
+            for example in self._lesson.agenda.examples:
+                if usable.keys() & {slot.name for slot in example.slots}:
+                    for turn, text in enumerate(project.acts_with(example.signature)):
+                        project.replace_act(text, with_samples(parse_act(text), usable, turn))
+        self._changed()
+
     def delete(self, ids: Sequence[int]) -> None:
         self._project.set_deleted(ids, True)
         self._made(Change(removed=ids))
+
+    def delete_wording(self, sentence: Sentence) -> None:
+        self.delete(self._copies(sentence))
 
     def reject(self, rejections: Iterable[Rejection]) -> None:
         new = [rejection for rejection in rejections if rejection not in self._book.rejections]
@@ -194,6 +161,15 @@ class Review:
         self._changes.pop()
         self._changed()
 
+    def _copies(self, sentence: Sentence) -> list[int]:
+        """The same wording may have been said, or approved, more than once."""
+        own = (
+            s
+            for s in self._book.sentences.values()
+            if sentence.id and s.wording == sentence.wording
+        )
+        return [s.id for s in own if s.identity == sentence.identity]
+
     def _overrule(self, changes: Sequence[tuple[Sentence, Sentence]]) -> None:
         with self._project.transaction():
             for old, new in changes:
@@ -205,16 +181,12 @@ class Review:
         self._changed()
 
     def _edited(self, act: str, text: str, old: Sentence | None) -> tuple[Act, Sentence]:
-        row = Row("", act, text)
+        row = Row("", act, text) if "(" in act else by_name(Row("", act, text))
         row.parsed()
         parsed = self._book.read(with_placeholders(row))
-        if old and (old.act, old.text) == (act, text):
+        if old and old.act == act and text in (old.text, old.wording):
             return parsed, replace(old, id=0)
         new = self._lesson.checked(parsed, text, old.origin if old else Origin.TEMPLATE)
         if old and old.reason == KEPT_BY_HAND and not new.reason:
             new = narrowed(new, real_values(parsed))
         return parsed, new
-
-
-def _listed(sentence: Sentence, status: Status) -> Listed:
-    return Listed(sentence, status, fold(f"{sentence.text} {sentence.act}"))

@@ -1,22 +1,22 @@
 """An open project, with no window. The window, `teach` and `simulate` all drive this."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import islice
 
 from msgspec.structs import replace
 
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.language import ENGLISH
-from nlg_trainer.acts.samples import contrasting_values
-from nlg_trainer.acts.sentences import Origin, Sentence, Status
+from nlg_trainer.acts.samples import contrasting_values, with_samples
+from nlg_trainer.acts.sentences import Sentence, Status
 from nlg_trainer.acts.values import unsaid
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
 from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Answer, Draft, Recipe, Request, Turn, Version
+from nlg_trainer.project.records import Answer, Draft, Recipe, Request, Settings, Turn, Version
+from nlg_trainer.teaching import wants
 from nlg_trainer.teaching.evaluation import CHART_SIGNATURES, Evaluator
 from nlg_trainer.teaching.lesson import Lesson
 from nlg_trainer.teaching.models import Models
@@ -27,25 +27,27 @@ from nlg_trainer.wording.generator import Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 MAX_TURN_S = 120  # Longer than this, the designer was away.
-SUGGESTIONS = 3  # For an act that is about to be shown. Others get one, until more are asked for.
-UPCOMING = 4  # Acts whose suggestions come before all else.
-MAX_RESPONSES = 100  # That get suggestions unasked.
 
 
 class Session:
     def __init__(
-        self, project: Project, worker: Worker, tell: Callable[[Event], object] = bool
+        self,
+        project: Project,
+        worker: Worker,
+        tell: Callable[[Event], object] = bool,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.project, self._worker, self._tell = project, worker, tell
+        self.project, self._worker, self._tell, self._clock = project, worker, tell, clock
         self.book = Phrasebook.of(project)
         self.lesson = Lesson(project, self.book)
         self.review = Review(self.lesson, self.reload)
-        self.upkeep = Upkeep(project, self.book, worker, tell, self._ruled)
+        self.upkeep = Upkeep(project, self.book, worker, self._heard, self._ruled)
         self.objection: Sentence | None = None  # A phrasing that a check has a reason against.
         self.missing: list[hub.Pretrained] = []
         self._is_live, self._charted = False, list[Act]()
         self._finding: Task[list[hub.Pretrained]] | None = None
-        self._unlearned, self._latest, self._shown_at = 0, 0, time.monotonic()
+        self._unlearned, self._latest, self._shown_at = 0, 0, clock()
+        self._asked_for_more: dict[Act, int] = {}
         self._first_new = max(self.book.sentences, default=0) + 1
 
     def start(self) -> None:
@@ -91,6 +93,14 @@ class Session:
             self.upkeep.stop(*Activity)
             self.reload()
 
+    def change_settings(self, settings: Settings) -> None:
+        """No suggestion outlives a change of the style rules."""
+        if settings.style != self.lesson.settings.style:
+            self.upkeep.stop(Activity.WRITING)
+            self.project.drop_suggestions()
+        self.lesson.change_settings(settings)
+        self.reload()
+
     def change_writer(self) -> None:
         """The designer has chosen another in their preferences."""
         self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
@@ -113,10 +123,14 @@ class Session:
         self.upkeep.plan()
 
     def want_responses(self) -> None:
-        """Have suggestions for the responses that are not yet in the designer's voice."""
-        book, examples = self.book, self.lesson.agenda.examples
-        own = (act for act in examples if book.shipping(act.signature, Origin.TEMPLATE))
-        self.upkeep.later = self._unvoiced([*islice(own, MAX_RESPONSES), *self._charted], 1)
+        self.upkeep.later = wants.later(self.lesson, self._charted)
+
+    def want_more(self, act: Act) -> None:
+        """A few more suggestions than it has."""
+        self._asked_for_more = {act: len(self.book.suggested(act.signature)) + wants.SUGGESTIONS}
+        if stored := self.book.suggestions.get(act.signature):  # Though the last try fell short.
+            self.book.suggestions[act.signature] = replace(stored, asked_for=len(stored.wordings))
+        self._look_ahead()
 
     def finish(self) -> None:
         """For a command: wait for the models, and raise what stopped them."""
@@ -138,7 +152,7 @@ class Session:
 
     def look(self) -> None:
         """The designer has just come back to the act on screen."""
-        self._shown_at = time.monotonic()
+        self._shown_at = self._clock()
 
     def write(self, text: str) -> None:
         if self.lesson.prompt and text != self.lesson.draft.text:
@@ -170,6 +184,31 @@ class Session:
 
     def pass_over(self) -> Turn:
         return self._after(self.lesson.pass_over(self._seconds))
+
+    def reject(self) -> Turn:
+        return self._after(self.lesson.reject(self._seconds))
+
+    def rule_out(self) -> Turn:
+        return self._after(self.lesson.rule_out(self._seconds))
+
+    def set_reviewing(self, is_reviewing: bool) -> None:
+        if is_reviewing != self.lesson.is_reviewing:
+            self.lesson.set_reviewing(is_reviewing)
+            self._next_prompt()
+            self._look_ahead()
+
+    def show_next_wording(self) -> None:
+        self.lesson.show_next_wording()
+        act = parse_act(self.lesson.ask().act)
+        if self.lesson.ask().wording not in self.book.suggested(act.signature)[:-1]:
+            self.want_more(act)
+        self._tell(Event.WORDINGS)
+
+    def set_samples(self, samples: Mapping[str, Sequence[str]]) -> None:
+        """The designer's own sample values, for the act on screen too."""
+        self.lesson.show_with(with_samples(parse_act(self.lesson.ask().act), samples).values)
+        self.review.set_samples(samples)
+        self._tell(Event.PROMPT)
 
     def undo(self) -> Turn | None:
         had = self._examples()
@@ -209,7 +248,7 @@ class Session:
     def with_other_values(self, sentence: Sentence) -> tuple[str, Act]:
         """What a phrasing would say for values as unlike its own as the project has."""
         act = parse_act(sentence.act)
-        values = contrasting_values(act, self.book.values)
+        values = contrasting_values(act, {**self.book.samples, **self.book.values})
         return self.book.fill(sentence.wording, values) or "", act.with_values(values)
 
     def turn_reach(self) -> None:
@@ -221,6 +260,16 @@ class Session:
         self.lesson.refresh()
         return turns
 
+    def why_no_suggestion(self, act: Act) -> str:
+        if self.upkeep.why_no_suggestions:
+            return "There are no suggestions for now."
+        if not self.book.has_voice:
+            return "There is no voice to go by yet."
+        is_coming = self.upkeep.activity and any(
+            self.upkeep.due({act: self.upkeep.soon.get(act, 1)})
+        )
+        return "A suggestion is being written." if is_coming else "No suggestion passed the checks."
+
     def echo(self) -> tuple[str, Act]:
         """A suggestion for a response that was never taught, to show what has been learned."""
         on_screen = self.lesson.prompt and parse_act(self.lesson.prompt.act).signature
@@ -231,11 +280,12 @@ class Session:
 
     @property
     def _seconds(self) -> float:
-        return round(min(time.monotonic() - self._shown_at, MAX_TURN_S), 1)
+        return round(min(self._clock() - self._shown_at, MAX_TURN_S), 1)
 
     def _after(self, turn: Turn) -> Turn:
         self._object(self.book.sentences[turn.sentence] if turn.sentence and turn.flag else None)
-        self._unlearned += bool(turn.sentence)
+        is_quick_approval = turn.prompt.is_review and turn.answer is Answer.ACCEPTED
+        self._unlearned += bool(turn.sentence and not is_quick_approval)  # The prompt has it.
         self._latest = (turn.answer is not Answer.ACCEPTED and turn.sentence) or 0
         self._next_prompt()
         if self._is_live and self._unlearned >= self.lesson.settings.update_every:
@@ -245,7 +295,17 @@ class Session:
         self._tell(Event.LOG)
         return turn
 
+    def _heard(self, event: Event) -> None:
+        """A response that is in review with no suggestion gets the first to arrive."""
+        prompt = self.lesson.prompt
+        if event is Event.WORDINGS and prompt and prompt.is_review and not prompt.wording:
+            self.lesson.say_again()
+        if event is Event.WORDINGS and self._is_live and self.lesson.is_reviewing:
+            self.upkeep.soon = self._soon()
+        self._tell(event)
+
     def _next_prompt(self) -> None:
+        self._asked_for_more = {}
         self.look()
         self._tell(Event.PROMPT)
 
@@ -270,12 +330,13 @@ class Session:
 
     def _look_ahead(self) -> None:
         if self._is_live:
-            self.upkeep.soon = self._unvoiced(self.lesson.agenda.upcoming(UPCOMING), SUGGESTIONS)
+            self.upkeep.soon = self._soon()
             self.want_responses()
+            self.upkeep.make_up_values(wants.sample_values(self.lesson), self.review.set_samples)
             self.upkeep.plan()
 
-    def _unvoiced(self, acts: Iterable[Act], count: int) -> dict[Act, int]:
-        return dict.fromkeys(self.lesson.generator.rooms(acts, 1), count)
+    def _soon(self) -> wants.Wanted:
+        return wants.soon(self.lesson) | self._asked_for_more
 
     def _ruled(self, sentences: list[Sentence]) -> None:
         if flagged := [sentence for sentence in sentences if sentence.status is Status.FLAGGED]:

@@ -33,6 +33,7 @@ ACTS_BETWEEN_TURNS = (
 
 class Activity(StrEnum):
     DOWNLOADING = "Downloading the models"
+    SAMPLING = "Making up sample values"
     TRAINING = "Learning your voice"
     WRITING = "Writing suggestions"
     JUDGING = "Checking your phrasings"
@@ -110,7 +111,7 @@ class Upkeep:
         self.stop(Activity.TRAINING, Activity.WRITING)
         self._training = None
         (turns,) = project.query("SELECT count(*) FROM turns")[0]
-        project.query("DELETE FROM suggestions")
+        project.drop_suggestions()
         self._book.suggestions = {}
         self._publish((replace(version, revision=project.revision, turns=turns), weights))
         self._tell(Event.WORDINGS)
@@ -127,6 +128,13 @@ class Upkeep:
             share = (1 - done) * (models[0].megabytes + 1) / sum(m.megabytes + 1 for m in models)
             call = partial(Models.download, model=models[0])
             self._run(Activity.DOWNLOADING, Priority.DOWNLOAD, call, arrived, (done, share))
+
+    def make_up_values(
+        self, wordings: Mapping[str, str], store: Callable[[dict[str, list[str]]], object]
+    ) -> None:
+        if wordings and self._book.is_english and self._is_free(Activity.SAMPLING):
+            call = partial(Models.make_up_values, path=self._project.path, wordings=wordings)
+            self._run(Activity.SAMPLING, Priority.SOON_SHOWN, call, store)
 
     def retry(self) -> None:
         if self.problems.pop(Activity.TRAINING, None):

@@ -106,6 +106,10 @@ class Generator:
         plain = self.book.plain(act)
         return (plain and self.book.fill(plain.wording, act.values)) or ""
 
+    def original(self, act: Act) -> Utterance | None:
+        """Its first template that may still be said."""
+        return next(self._filled(act, self._originals(act)), None)
+
     def rooms(self, acts: Iterable[Act], top: int) -> dict[Act, int]:
         """How many suggestions would be among the first `top` utterances, for each signature."""
         found: dict[str, tuple[Act, int]] = {}

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from rapidfuzz.distance import Levenshtein
+
 from nlg_trainer.acts import wordings
 from nlg_trainer.acts.act import Act, Fact, parse_act
 from nlg_trainer.acts.language import ENGLISH
+from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.errors import UserError
 from nlg_trainer.project.project import Project, Rejection
-from nlg_trainer.project.records import Recipe, Suggestions
+from nlg_trainer.project.records import Recipe, Style, Suggestions
 from nlg_trainer.wording.plain import Plain, Templates
 
 _CACHED_SIGNATURES = 20_000
@@ -26,7 +29,9 @@ class Phrasebook:
         language: str = ENGLISH,
     ) -> None:
         self.values, self.language = values or {}, language
-        self.recipe = Recipe()
+        self.recipe, self.style = Recipe(), Style()
+        self.names: Mapping[str, str] = {}
+        self.samples: Mapping[str, Sequence[str]] = {}
         self.sentences: dict[int, Sentence] = {}
         self.suggestions: dict[str, Suggestions] = {}
         self.claimless: dict[int, tuple[str, str]] = {}  # By id: see `checks/claims.py`.
@@ -42,6 +47,11 @@ class Phrasebook:
         with project.snapshot():
             book = cls(project.sentences(), project.values(), project.language)
             book.recipe, book.suggestions = project.recipe, project.suggestions()
+            book.style, book.names, book.samples = (
+                project.settings.style,
+                project.names,
+                project.samples,
+            )
             book.rejections, gone = project.rejections(), project.sentences(deleted=True)
         book.deleted = frozenset((sentence.signature, sentence.wording) for sentence in gone)
         return book
@@ -80,6 +90,22 @@ class Phrasebook:
         own = self._by_signature.get(signature, {}).values()
         return [s for s in own if s.origin is origin and self.status(s).ships]
 
+    def has_template(self, signature: str) -> bool:
+        own = self._by_signature.get(signature, {}).values()
+        return any(sentence.origin is Origin.TEMPLATE for sentence in own)
+
+    def name(self, act: Act) -> str:
+        """What the designer's file calls the act's response, or else its signature."""
+        return self.names.get(act.signature) or act.signature.replace("=…", "")
+
+    def real_values(self, act: Act) -> dict[str, str]:
+        """Those that are neither placeholders, nor made up for want of known ones."""
+        made_up = {slot: own for slot, own in self.samples.items() if slot not in self.values}
+        values = real_values(act, self.values).items()
+        return {
+            k: value for k, value in values if value not in made_up.get(k.partition("#")[0], ())
+        }
+
     def suggested(self, signature: str) -> list[str]:
         """The stored suggestions that the designer has neither approved nor rejected."""
         stored = self.suggestions.get(signature)
@@ -93,6 +119,11 @@ class Phrasebook:
         return not is_gone and not any(
             s.origin is Origin.TAUGHT and wordings.words(s.wording) == said for s in own
         )
+
+    def is_distinct(self, signature: str, wording: str) -> bool:
+        """Whether it differs in more than a word from each of the designer's own for any values."""
+        own = (s.wording for s in self.shipping(signature, Origin.TAUGHT) if not s.reach)
+        return all(Levenshtein.distance(*map(wordings.words, (wording, w))) > 1 for w in own)
 
     def is_rejected(self, signature: str, wording: str) -> bool:
         """For a wording that is not stored, whatever its punctuation."""

@@ -1,13 +1,14 @@
 """From a writer's candidates to suggestions: the literal checks, and then the judge."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, islice
 from typing import TYPE_CHECKING
 
 from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.samples import sample_values
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
 from nlg_trainer.checks.literal import LiteralChecks
+from nlg_trainer.checks.style import broken_rule, restyled
 from nlg_trainer.checks.verdicts import Verdict
 from nlg_trainer.jobs import Job, part_of
 from nlg_trainer.wording.phrasebook import Phrasebook
@@ -40,7 +41,7 @@ def checked(
         job = writer.propose(acts, book, weights, attempt, max(map(wanted.__getitem__, acts)))
         proposed = yield from part_of(job, start, middle)
         queues = {
-            act: _sound(act, own, book, literal, wanted[act] + SPARE_TRIES)
+            act: [*islice(_sound(act, own, book, literal, writer), wanted[act] + SPARE_TRIES)]
             for act, own in zip(acts, proposed, strict=True)
         }
         # The judge is slow, so it sees only as many at a time as are still wanted.
@@ -56,20 +57,27 @@ def checked(
 
 
 def _sound(
-    act: Act, candidates: Sequence[Candidate], book: Phrasebook, literal: LiteralChecks, most: int
-) -> list[Candidate]:
-    kept: dict[tuple[str, ...], Candidate] = {}
+    act: Act,
+    candidates: Sequence[Candidate],
+    book: Phrasebook,
+    literal: LiteralChecks,
+    writer: Writer,
+) -> Iterator[Candidate]:
+    """Those that pass the checks which need no model, in the designer's style."""
+    seen, values = set(), sample_values(act, {**book.values, **book.samples})
     for candidate in candidates:
-        wording = candidate.wording
+        wording = restyled(candidate.wording, book.style)
         if (
-            len(kept) < most
-            and words(wording) not in kept
+            words(wording) not in seen
             and len(wording) <= MAX_SENTENCE_CHARACTERS
+            and (wording == candidate.wording or wording != book.meaning(act))
             and book.is_new(act.signature, wording)
+            and (not writer.has_own_words or book.is_distinct(act.signature, wording))
             and not literal.problem(wording, act)
+            and not broken_rule(wording, book.fill(wording, values) or wording, book.style)
         ):
-            kept[words(wording)] = candidate
-    return list(kept.values())
+            seen.add(words(wording))
+            yield candidate._replace(wording=wording)
 
 
 def _true(

@@ -1,6 +1,6 @@
 """What every writer does, and which one a project uses. Importing this imports no torch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -57,6 +57,9 @@ class Writer(Protocol):
 
         Attempt 1 is for acts that attempt 0 failed.
         """
+
+    def make_up_values(self, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
+        """Sample values for some slots, each of which is given with a wording that has it."""
 
 
 def architecture(project: Project) -> Architecture | None:

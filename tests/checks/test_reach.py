@@ -118,7 +118,7 @@ def test_reach_survives_an_export_and_an_import(taught, cli, tmp_path, name):
 def test_narrowing_holds_for_approved_copies_and_survives_an_edit(offline, made, open_session):
     session, other = open_session(made(SHEET)), "price(course=Yoga;price=£90)"
     answer(session, CLAY[0], "Pottery is a steal at £40.")
-    session.review.approve([session.lesson.approved(parse_act(other), session.latest.wording)])
+    session.review.approve(session.lesson.approved(parse_act(other), session.latest.wording))
     session.turn_reach()
     assert reply(session, other) == "Yoga costs £90."
     session.review.save(CLAY[0], "Pottery is a real steal at £40.", session.latest)

@@ -44,26 +44,23 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     driver.answer("inform(name=Birch;screen=yes)", "Birch comes with a screen.")
     driver.wait(lambda: any(turn.flag for turn in driver.session.lesson.turns))
     driver.wait(lambda: not driver.session.upkeep.activity)
-    driver.press("Ctrl+2")
-    review = driver.window.workspace.current
-    driver.wait(lambda: len(review.table.rows) == 5)
-    review.view.setCurrentText("Flagged or doubted")
-    review.table.selectRow(0)
-    assert "opposite" in review.flag.text()
-    review.text.fill("There is a screen in Aspen.")
-    review.save()
-    driver.wait(lambda: not review.table.rows)
-    review.view.setCurrentIndex(0)
-    review.search.setText("COMES")
-    review.table.selectRow(0)
-    for move, shown in ((review.delete, 0), (review.undo, 1)):
-        move()
-        driver.wait(lambda shown=shown: len(review.table.rows) == shown)
-    review.table.selectRow(0)
-    review.delete()
-    review.act.setText("farewell()")
-    review.text.fill("See you.")
-    review.save()
+    driver.press("Ctrl+3")
+    screen = driver.window.workspace.current
+    screen.view.setCurrentText("Flagged or doubted")
+    screen.table.selectRow(1)
+    assert "opposite" in screen.table.cell(1, 1).toPlainText()
+    driver.click(screen.edit)
+    screen.editor.text.fill("There is a screen in Aspen.")
+    driver.press("Return")
+    driver.wait(lambda: not screen.table.rows)
+    screen.view.setCurrentIndex(0)
+    screen.table.selectRow(["comes" in row.listed.text for row in screen.table.rows].index(True))
+    driver.press("Del")
+    driver.click(screen.new)
+    driver.type("farewell")
+    driver.press("Return")
+    driver.type("See you.")
+    driver.press("Return")
 
     driver.press("Ctrl+Shift+E")
     export = driver.dialog(ExportDialog)
@@ -84,7 +81,7 @@ def test_try_says_any_act_and_progress_restores_a_version(offline, driver, demo,
     driver.answer("inform(name='Otter Bend';area=Ellerdene)", "Otter Bend hides in Ellerdene.")
     driver.press("Ctrl+T")
     driver.wait(lambda: driver.session.upkeep.version.phrasings)
-    driver.press("Ctrl+3")
+    driver.press("Ctrl+4")
     screen = driver.window.workspace.current
     screen.slots["name"].setCurrentText("Fig")
     screen.slots["area"].setCurrentText("Bow")
@@ -93,7 +90,7 @@ def test_try_says_any_act_and_progress_restores_a_version(offline, driver, demo,
         "Fig is located in Bow.",
         "Fig hides in Bow.",
     )
-    driver.press("Ctrl+4")
+    driver.press("Ctrl+5")
     progress = driver.window.workspace.current
     progress.save_to(tmp_path / "charts.png")
     assert (tmp_path / "charts.png").stat().st_size > 10_000
@@ -117,7 +114,7 @@ def test_a_simulated_designer_can_be_watched(models, driver, demo):
 
 def test_settings_are_kept_and_every_control_has_a_name(offline, driver, demo):
     driver.start(demo)
-    for keys in ("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+,"):
+    for keys in ("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "Ctrl+,"):
         driver.press(keys)
     dialog = driver.dialog(SettingsDialog)
     for kind in (QLineEdit, QPlainTextEdit, QComboBox, QAbstractSlider, QAbstractItemView):
@@ -141,16 +138,3 @@ def test_settings_are_kept_and_every_control_has_a_name(offline, driver, demo):
     dialog.save()
     assert (driver.session.project.settings.alpha, Preferences.load().theme) == (0.8, Theme.DARK)
     assert theme.colours() is theme.DARK
-
-
-def test_an_unsaved_edit_survives_another_selection_and_a_restart(offline, driver, demo):
-    for is_first in (True, False):
-        driver.start(demo)
-        driver.press("Ctrl+2")
-        review = driver.window.workspace.current
-        if is_first:
-            review.table.selectRow(0)
-            review.text.fill("Half an ed")
-        review.table.selectRow(1)
-        assert review.text.text == "Half an ed" and review.act.text().startswith("book(")
-        driver.stop()

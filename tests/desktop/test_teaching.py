@@ -69,12 +69,12 @@ def test_from_a_spoken_phrasing_to_an_approved_line_in_the_bots_file(
     driver.wait(lambda: driver.session.upkeep.version.phrasings == 4)
     driver.wait_for_model()
     chart = driver.teach.sidebar.bleu
-    driver.wait(lambda: chart.series["generator"])
+    driver.wait(lambda: chart.series["the app"])
     image = chart.plot.grab().toImage()
     pixels = {image.pixel(x, y) for x in range(image.width()) for y in range(image.height())}
     assert QColor(theme.colours().series[0]).rgb() in pixels
     driver.teach.pick_up("fires(name=Fig)")
-    suggested = driver.teach.utterance.sentence
+    suggested = driver.teach.act_card.utterance.sentence
     assert "matey" in suggested and "Fig" in suggested
     driver.type("Half a sent")
     turns = driver.session.lesson.turns
@@ -83,12 +83,11 @@ def test_from_a_spoken_phrasing_to_an_approved_line_in_the_bots_file(
     driver.stop()
     driver.start(path)
     assert (driver.session.lesson.turns, driver.teach.field.text) == (turns, "Half a sent")
-    driver.press("Ctrl+2")
-    review = driver.window.workspace.current
-    review.view.setCurrentText("Suggestions to approve")
-    review.search.setText("fires(")
-    review.table.selectRow(0)
-    approved = review.table.selection[0].sentence.wording
+    driver.press("Ctrl+3")
+    screen = driver.window.workspace.current
+    screen.search.setText("utter_fires")
+    screen.table.selectRow(1)
+    approved = screen.table.selection[0].listed.text
     driver.press("Ctrl+Return")
     driver.press("Ctrl+Shift+E")
     export = driver.dialog(ExportDialog)
@@ -181,7 +180,7 @@ def test_the_loop_works_from_the_keyboard_with_no_microphone(offline, no_microph
     driver.press("Ctrl+Z")
     assert (teach.field.text, turns) == ("No dogs at Otter Bend after 9", [])
     driver.press("Ctrl+E")
-    assert teach.field.text == teach.utterance.sentence
+    assert teach.field.text == teach.act_card.utterance.sentence
     driver.press("Ctrl+A")
     driver.press("Backspace")
     driver.press("Return")  # An empty answer is no answer.
@@ -212,12 +211,15 @@ def test_a_new_phrasing_is_shown_with_other_values_and_one_key_narrows_it(
 def test_other_wordings_can_be_rejected_and_markup_stays_text(offline, no_microphone, driver, demo):
     driver.start(demo)
     driver.teach.pick_up("inform(name='<b>Fig</b>';area=Bow;dogs=no)")
-    assert "&lt;b&gt;Fig" in driver.teach.utterance.text()
-    first = driver.teach.utterance.sentence
+    assert "&lt;b&gt;Fig" in driver.teach.act_card.utterance.text()
+    first = driver.teach.act_card.utterance.sentence
     driver.press("Ctrl+D")
     dialog = driver.dialog(CandidatesDialog)
     dialog.reject_selected()
-    assert first not in [driver.teach.utterance.sentence, *(u.text for u in dialog.table.rows)]
+    assert first not in [
+        driver.teach.act_card.utterance.sentence,
+        *(u.text for u in dialog.table.rows),
+    ]
 
 
 def test_closing_mid_training_stops_the_worker_and_keeps_the_draft(

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from nlg_trainer.project.records import (
     Answer,
@@ -29,7 +30,7 @@ def play(policy, outcome, rounds=600, contexts=(CONTEXT,)):
         bandit.learn(
             Turn(
                 Prompt("a()", "", "", arm, chances, context, 0),
-                Answer.TYPED,
+                Answer.DICTATED if arm is Request.DICTATE else Answer.TYPED,
                 Draft(),
                 cost,
                 0,
@@ -71,11 +72,29 @@ def test_the_contextual_bandit_skips_only_what_is_covered():
     assert bandit.probabilities(CONTEXT, list(Request))[Request.SKIP] < 0.1
 
 
-def test_typing_whatever_is_asked_makes_neither_request_look_better():
-    bandit = play(
-        Policy.CONTEXTUAL, lambda arm, _: (0.0, 0.0) if arm is Request.SKIP else (0.7, 11.0)
-    )
-    assert bandit.probabilities(CONTEXT, [Request.DICTATE, Request.TYPE])[Request.TYPE] > 0.15
+@pytest.mark.parametrize(
+    ("answer", "seconds", "wanted"),
+    [
+        (Answer.TYPED, 20, Request.TYPE),  # Asked to speak, they type.
+        (Answer.CORRECTED, 45, Request.TYPE),  # Each transcript takes long to mend.
+        (Answer.DICTATED, 9, Request.DICTATE),
+    ],
+)
+def test_three_answers_show_what_dictation_really_costs(answer, seconds, wanted):
+    bandit, arms = make_bandit(Settings()), [Request.DICTATE, Request.TYPE]
+    prompt = Prompt("a()", "", "", Request.DICTATE, {}, CONTEXT, 0)
+    for _ in range(3):
+        bandit.learn(Turn(prompt, answer, Draft(), 1, seconds, 0.7, 0), Request.DICTATE)
+    assert bandit.probabilities(CONTEXT, arms)[wanted] > 0.85
+
+
+@pytest.mark.parametrize(
+    ("voice", "rework", "skips"), [(2, 0.7, False), (14, 0.75, False), (14, 0.25, True)]
+)
+def test_it_asks_while_suggestions_are_poor_and_skips_once_they_are_good(voice, rework, skips):
+    context = replace(CONTEXT, voice=voice, rework=rework)
+    chances = make_bandit(Settings()).probabilities(context, list(Request))
+    assert (max(chances, key=chances.get) is Request.SKIP) == skips
 
 
 @pytest.mark.parametrize("policy", Policy)

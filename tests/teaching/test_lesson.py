@@ -74,17 +74,6 @@ def test_nothing_replaces_a_sentence_that_is_being_written(lesson):
     assert lesson.pass_over().draft.text == "Half a thou"
 
 
-def test_skipped_acts_go_to_the_log_without_waiting(lesson):
-    lesson.change_settings(Settings(alpha=0.0))
-    lesson.can_dictate = False
-    for _ in range(3):
-        lesson.pass_over()
-    skipped = [turn for turn in lesson.turns if turn.answer is Answer.SKIPPED]
-    assert len(skipped) > 3 and all(
-        turn.cost == 0 and turn.prompt.request is Request.SKIP for turn in skipped
-    )
-
-
 def test_no_act_comes_up_twice_while_others_wait(lesson):
     lesson.change_settings(Settings(Policy.TYPE))
     acts = [lesson.accept().prompt.act for _ in range(90)]

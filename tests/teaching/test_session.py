@@ -156,7 +156,7 @@ with Project.for_changes(path := Path(sys.argv[1])) as project:
 (window := app.make_window()).open_project(path)
 while not (window.workspace and window.workspace.session.upkeep.version.scores):
     app.QApplication.processEvents()
-for command in list(window.workspace.commands)[1:5]:
+for command in list(window.workspace.commands)[1:6]:
     window.run(command)
 print(window.worker.process.pid, "torch" in sys.modules, flush=True)
 sys.stdin.read()"""

@@ -8,7 +8,7 @@ import torch
 from nlg_trainer.acts.act import Act
 from nlg_trainer.devices import CPU, falling_back
 from nlg_trainer.errors import UserError
-from nlg_trainer.jobs import Job
+from nlg_trainer.jobs import Job, at_once
 from nlg_trainer.metrics.scoring import slot_errors
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.lstm import mixture, search, training
@@ -65,6 +65,10 @@ class LstmWriter:
         device = self._device if len(acts) >= WORTH_A_GPU else CPU
         found = yield from falling_back(partial(self._propose, acts, book, weights), device)
         return [found.get(act, []) for act in acts]
+
+    def make_up_values(self, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
+        """It knows no words but the project's."""
+        return at_once(lambda: {slot: [] for slot in wordings})
 
     def _load(self, weights: bytes) -> Model:
         return Model.load(weights, self._architecture, self._is_paper)

@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -19,7 +19,7 @@ from nlg_trainer.devices import Placed
 from nlg_trainer.jobs import Job
 from nlg_trainer.loading import Checkpoint
 from nlg_trainer.wording.phrasebook import Phrasebook
-from nlg_trainer.writers.pretrained import attention, prompts, tuning
+from nlg_trainer.writers.pretrained import attention, prompts, tuning, values
 from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.pretrained.prompts import Example
@@ -32,6 +32,7 @@ ACTS_TO_A_PROMPT = 16  # Where the examples are too many for one.
 # Samples beyond two for each wanted suggestion; their temperature; loyalty to the plain wording.
 ATTEMPTS = ((0, 0.8, 0.0), (2, 1.0, 3.0))
 MAX_SAMPLES = 16
+SAMPLE_VALUES = 3  # For a slot.
 EXAMPLES_READ = 2000  # The latest.
 
 MIN_EXAMPLES = 4  # With fewer, none can be spared to test an adapter on.
@@ -118,6 +119,28 @@ class PretrainedWriter:
         )
         return (yield from self._network.run(lambda network: network.using(LIVE, job(network))))
 
+    def make_up_values(self, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
+        job = partial(_made_up, wordings=wordings, weights=b"")
+        return (yield from self._network.run(lambda network: network.using(LIVE, job(network))))
+
+
+def _made_up(
+    network: _Network, wordings: Mapping[str, str], weights: bytes
+) -> Job[dict[str, list[str]]]:
+    answered = yield from network.decoder(weights).answers(
+        network.encode(values.prompt()),
+        [network.encode(values.question(wording, slot)) for slot, wording in wordings.items()],
+        samples=4,
+        temperature=0.8,
+        random=torch.Generator().manual_seed(0),
+    )
+    found = {}
+    for slot, answers in zip(wordings, answered, strict=True):
+        likeliest = sorted(answers, key=lambda answer: -answer.log_probability)
+        texts = (network.tokenizer.decode(answer.tokens).strip(' "') for answer in likeliest)
+        found[slot] = list(dict.fromkeys(filter(values.is_usable, texts)))[:SAMPLE_VALUES]
+    return found
+
 
 def _examples(book: Phrasebook) -> list[Example]:
     usable = [s for s in book.sentences.values() if book.is_example(s) or s.id in book.claimless]
@@ -169,7 +192,8 @@ def _propose(
 ) -> Job[list[list[Candidate]]]:
     examples, (spare, temperature, loyalty) = _examples(book), ATTEMPTS[attempt]
     samples = min(2 * wanted + spare, MAX_SAMPLES)
-    voice, decoder = Voice(examples), network.decoder(weights)
+    rejected = ((book.meaning(parse_act(key)), wording) for key, wording in book.rejections)
+    voice, decoder = Voice(examples, list(rejected)), network.decoder(weights)
     random = torch.Generator().manual_seed(book.recipe.seed + attempt + len(book.rejections))
     proposed: dict[str, list[Candidate]] = {}
     for batch, pool in _batches(acts, book, examples):

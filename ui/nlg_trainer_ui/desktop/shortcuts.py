@@ -21,15 +21,18 @@ class Command(Enum):
     EDIT = ("Teach", "Edit the utterance", "Ctrl+E")
     OTHERS = ("Teach", "Other wordings…", "Ctrl+D")
     PASS = ("Teach", "Pass", "Ctrl+P")
+    VALUES = ("Teach", "Edit the sample values…", "Ctrl+J")
+    IMPOSSIBLE = ("Teach", "This act makes no sense", "Ctrl+K")
     VOUCH = ("Teach", "Use the phrasing anyway", "Ctrl+Shift+U")
     REACH = ("Teach", "Keep the phrasing to its values, or use it for any", "Ctrl+G")
     UNDO = ("Teach", "Undo", "Ctrl+Z")
     LEARN = ("Teach", "Learn now", "Ctrl+T")
 
     SHOW_TEACH = ("View", "Teach", "Ctrl+1")
-    SHOW_REVIEW = ("View", "Review", "Ctrl+2")
-    SHOW_TRY = ("View", "Try", "Ctrl+3")
-    SHOW_PROGRESS = ("View", "Progress", "Ctrl+4")
+    SHOW_REVIEW = ("View", "Quick review", "Ctrl+2")
+    SHOW_RESPONSES = ("View", "Responses", "Ctrl+3")
+    SHOW_TRY = ("View", "Try", "Ctrl+4")
+    SHOW_PROGRESS = ("View", "Progress", "Ctrl+5")
 
     SHORTCUTS = ("Help", "Keyboard shortcuts", "F1")
 
@@ -48,6 +51,20 @@ class Command(Enum):
             .toString(QKeySequence.SequenceFormat.NativeText)
             .replace("Return", "Enter")
         )
+
+
+class Verdict(Enum):
+    """The quick review's keys: a label, the key as it is shown, and as Qt knows it."""
+
+    APPROVE = ("Approve", "Enter", "Return", "Enter", "A")
+    NEXT = ("Another", "→", "Right", "N")
+    EDIT = ("Edit", "E", "E")
+    DICTATE = ("Say it", "Space", "Space")
+    REJECT = ("Reject", "R", "R", "Del")
+
+    def __init__(self, label: str, hint: str, *keys: str) -> None:
+        self.label, self.hint, self.keys = label, hint, keys
+        self.caption = f"{label}   {hint}"
 
 
 # These work in the answer field, and so are in no menu.

@@ -59,8 +59,10 @@ QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding
 [role=muted] {{ color: {muted}; }}
 [role=warning] {{ color: {warning}; }}
 [role=sentence] {{ font-size: 16pt; }}
+[role=compared] {{ font-size: 14pt; }}
 [role=quote] {{ font-size: 12pt; }}
 [role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
+[role=advice] {{ background: {tint}; border-radius: 8px; }}
 [role=notice] {{ background: {warning_tint}; border-radius: 8px; }}
 [role=chip], [role=said], [role=kind] {{
     border: 1px solid {line}; border-radius: 11px; padding: 3px 9px; background: {page}; }}
@@ -75,7 +77,7 @@ QPushButton[role=primary] {{
 QPushButton[role=primary]:focus {{ border-color: {text}; }}
 QPushButton:disabled {{ background: {page}; color: {muted}; border-color: {line}; }}
 QPushButton[role=page] {{ background: transparent; border-color: transparent; padding: 7px 16px; }}
-QPushButton[role=page]:checked {{ background: {tint}; font-weight: 600; }}
+QPushButton[role=page]:checked {{ background: {tint}; border-color: {accent}; }}
 QPushButton[role=page]:hover, QPushButton[role=page]:focus {{ border-color: {accent}; }}
 QLineEdit, QPlainTextEdit {{
     background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 6px; }}
@@ -96,6 +98,9 @@ QScrollBar:vertical {{ background: transparent; width: 8px; }}
 QScrollBar::handle:vertical {{ background: {line}; border-radius: 4px; min-height: 30px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QTabBar::tab {{ background: {page}; padding: 7px 16px; border-radius: 7px; margin-bottom: 6px; }}
+QTabBar::tab:selected {{ background: {tint}; }}
+QTabWidget::pane {{ border: 1px solid {line}; border-radius: 10px; }}
 QScrollArea {{ border: none; }}
 """
 

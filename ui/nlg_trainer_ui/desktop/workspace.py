@@ -1,4 +1,4 @@
-"""An open project's four screens, with the models' state above them."""
+"""An open project's screens, with how far along the bot is, and what the models are doing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidge
 
 from nlg_trainer_ui.desktop.dictation import Dictation
 from nlg_trainer_ui.desktop.screens.progress import ProgressScreen
-from nlg_trainer_ui.desktop.screens.review import ReviewScreen
+from nlg_trainer_ui.desktop.screens.responses import ResponsesScreen
 from nlg_trainer_ui.desktop.screens.teach import TeachScreen
 from nlg_trainer_ui.desktop.screens.try_out import TryScreen
 from nlg_trainer_ui.desktop.session import WindowSession
@@ -20,11 +20,12 @@ class Workspace(QWidget):
         self, session: WindowSession, dictation: Dictation, run: Callable[[Command], object]
     ) -> None:
         super().__init__()
-        self.session, self.teach = session, TeachScreen(session, dictation)
+        self.session, self.teach = session, TeachScreen(session, dictation, run)
         # The other screens are built when first shown, so that teaching can start sooner.
         self._makers: dict[Command, Callable[[], QWidget]] = {
             Command.SHOW_TEACH: lambda: self.teach,
-            Command.SHOW_REVIEW: lambda: ReviewScreen(session, self._teach_act),
+            Command.SHOW_REVIEW: lambda: self.teach,
+            Command.SHOW_RESPONSES: lambda: ResponsesScreen(session, self._teach_act),
             Command.SHOW_TRY: lambda: TryScreen(session, self._teach_act),
             Command.SHOW_PROGRESS: lambda: ProgressScreen(session),
         }
@@ -46,10 +47,15 @@ class Workspace(QWidget):
         actions = (
             button(c.label, partial(run, c), tip=c.hint) for c in (Command.SETTINGS, Command.EXPORT)
         )
-        top = row(*self._tabs.values(), STRETCH, self._bar, self.status, *actions)
-        lay_out(self, column(top, self._stack, grow=self._stack, spacing=10), 12)
+        self.tally = named(label(role="heading"), "How far along the bot is")
+        top = row(*self._tabs.values(), STRETCH, self.tally, STRETCH, *actions)
+        bottom = row(self.status, self._bar, STRETCH)
+        lay_out(self, column(top, self._stack, bottom, grow=self._stack), 10)
         session.changed.activity.connect(self._show_status)
-        self.show_screen(Command.SHOW_TEACH)
+        session.changed.wordings.connect(self._show_tally)
+        session.changed.log.connect(self._show_tally)
+        self._show_tally()
+        self.show_screen(self._loop)
 
     @property
     def current(self) -> QWidget | None:
@@ -66,15 +72,29 @@ class Workspace(QWidget):
         }
 
     def show_screen(self, command: Command) -> None:
+        if command in (Command.SHOW_TEACH, Command.SHOW_REVIEW):
+            self.teach.set_reviewing(command is Command.SHOW_REVIEW)
+            command = self._loop
         if command not in self._screens:
             self._screens[command] = self._makers[command]()
+        if self._stack.indexOf(self._screens[command]) < 0:
             self._stack.addWidget(self._screens[command])
         self._stack.setCurrentWidget(self._screens[command])
         self._tabs[command].setChecked(True)
 
+    @property
+    def _loop(self) -> Command:
+        return Command.SHOW_REVIEW if self.session.lesson.is_reviewing else Command.SHOW_TEACH
+
     def _teach_act(self, act: str) -> None:
-        self.teach.pick_up(act)
         self.show_screen(Command.SHOW_TEACH)
+        self.teach.pick_up(act)
+
+    def _show_tally(self) -> None:
+        responses = self.session.lesson.responses
+        done, total = len(responses.done()), len(responses.acts)
+        noun, verb = "response" + "s" * (total != 1), "is" if done == 1 else "are"
+        self.tally.setText(f"{done:,} of {total:,} {noun} {verb} in your voice")
 
     def _show_status(self) -> None:
         session, upkeep = self.session, self.session.upkeep

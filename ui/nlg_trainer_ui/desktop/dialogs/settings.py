@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSlider,
     QSpinBox,
+    QTabWidget,
     QWidget,
 )
 
@@ -22,6 +23,7 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.preferences import Preferences, TalkMode, Theme
 from nlg_trainer.project.records import AUTO, Policy, Settings
 from nlg_trainer.speech.microphone import Microphone, microphones
+from nlg_trainer_ui.desktop.dialogs.style_rules import StyleRules
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.notice import Notice
@@ -29,6 +31,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     STRETCH,
     ask_to_open,
     button,
+    card,
     column,
     field,
     label,
@@ -63,21 +66,21 @@ class SettingsDialog(Dialog):
         super().__init__("Settings", parent, 620, 300)
         self._preferences, self._session, self._save = preferences, session, save
         self._settings = session.lesson.settings if session else Settings()
-        self._form, self._notice = QFormLayout(), Notice()
-        self._form.setVerticalSpacing(6)
+        self._pages, self._notice = named(QTabWidget(), "Pages"), Notice()
         self._add_teaching()
-        for line in range(self._form.rowCount()):
-            self._form.setRowVisible(line, session is not None)
-        self._add_models()
+        self.style_rules = StyleRules(self._settings.style)
+        self._pages.addTab(self.style_rules, "Style rules")
         self._add_dictation()
-        self._form.addRow(label("Appearance", "heading"))
+        self._add_models()
         self.theme = _choice(
             {t: t.capitalize() for t in Theme} | {Theme.SYSTEM: "Follow the system"},
             preferences.theme,
         )
         self._add("Theme", self.theme)
+        for page in range(2):  # They are a project's.
+            self._pages.setTabVisible(page, session is not None)
         buttons = row(STRETCH, button("Cancel", self.close), button("Save", self.save, "primary"))
-        lay_out(self, column(self._form, self._notice, STRETCH, buttons, spacing=12), 20)
+        lay_out(self, column(self._pages, self._notice, buttons, spacing=12), 20)
         self._testing: Microphone | None = None
         self._ticker = QTimer(self, interval=40)
         self._ticker.timeout.connect(self._show_level)
@@ -90,6 +93,8 @@ class SettingsDialog(Dialog):
             alpha=self.alpha.value() / 100,
             update_every=self.update_every.value(),
             normalised_cost=self.normalised.isChecked(),
+            variants=self.variants.value(),
+            style=self.style_rules.rules,
         )
         is_allowed, was_asked = (
             self.downloads.isChecked(),
@@ -108,16 +113,22 @@ class SettingsDialog(Dialog):
         )
         self.accept()
         if self._session:
-            self._session.lesson.change_settings(settings)
+            self._session.change_settings(settings)
             self._session.set_english(self.english.isChecked())
         self._save(preferences)
+
+    def _add_page(self, title: str) -> None:
+        self._form = QFormLayout()
+        self._pages.addTab(card(self._form, ""), title)
 
     def _add(self, name: str, control: QWidget, line: QLayout | None = None) -> None:
         control.setAccessibleName(name)
         self._form.addRow(name, line) if line else self._form.addRow(name, control)
 
     def _add_teaching(self) -> None:
-        self._form.addRow(label("Teaching", "heading"))
+        self._add_page("Teaching")
+        self.variants = QSpinBox(minimum=1, maximum=10, value=self._settings.variants)
+        self._add("Wordings for each response", self.variants)
         self.alpha = QSlider(Qt.Orientation.Horizontal)
         self.alpha.setRange(0, 100)
         self.alpha.setValue(round(100 * self._settings.alpha))
@@ -139,7 +150,7 @@ class SettingsDialog(Dialog):
         self._form.addRow("", self.english)
 
     def _add_models(self) -> None:
-        self._form.addRow(label("Suggestions", "heading"))
+        self._add_page("This machine")
         chosen = self._preferences.writer
         sizes = {
             n: f"{n.capitalize()} ({m.megabytes / 1000:.1f} GB)" for n, m in hub.WRITERS.items()
@@ -163,7 +174,7 @@ class SettingsDialog(Dialog):
             names = microphones(rescan=True)
         except UserError as error:
             self._notice.tell(str(error))
-        self._form.addRow(label("Dictation", "heading"))
+        self._add_page("Dictation")
         self.microphone = _choice(
             {"": "The system's default"} | {name: name for name in names}, preferences.microphone
         )

@@ -42,7 +42,9 @@ class SimulationDialog(Dialog):
             QSpinBox(minimum=0, maximum=50, value=5, suffix="% misheard"), "Word error rate"
         )
         self.run_button, self._notice = button("Run", self.run, "primary"), Notice()
-        self.chart = Chart("BLEU against cost", "cost so far", "BLEU")
+        self.chart = Chart(
+            "BLEU against cost", "effort so far", "BLEU, of 100", "Choose Run to start."
+        )
         self._log = Table(
             "The simulated turns",
             [

@@ -27,7 +27,7 @@ from nlg_trainer_ui.desktop.widgets.parts import (
 _TITLES = {
     Request.DICTATE: "Say it your way",
     Request.TYPE: "Type it your way",
-    Request.SKIP: "Nothing to ask here",
+    Request.SKIP: "This one looks right",
     None: "Say or type it your way",
 }
 _TALK_HINTS = {
@@ -99,6 +99,7 @@ class AnswerCard(QFrame):
         wants_speech = request is Request.DICTATE and not is_typed
         self.title.setText(_TITLES[Request.TYPE if is_typed else request])
         self._reason.setText(reason(prompt) if prompt else "")
+        self._reason.setVisible(bool(self._reason.text()))
         idle = "● Retake" if self._session.lesson.draft.takes else "● Record"
         self._record.setText(Command.RECORD.caption("■ Stop" if dictation.is_recording else idle))
         self._record.setEnabled(not dictation.problem and dictation.state is not State.TRANSCRIBING)
@@ -109,7 +110,7 @@ class AnswerCard(QFrame):
         if wants_speech:
             invitation = _TALK_HINTS[dictation.preferences.talk_mode]
         elif request is Request.SKIP:
-            invitation = "Press Enter to move on, or teach it anyway."
+            invitation = "Press Enter to move on, or say or type it anyway."
         self.field.setPlaceholderText(_BUSY.get(dictation.state, invitation))
         self._show_hint()
         if dictation.state is State.IDLE:  # Opening a device takes a moment; the act comes first.

@@ -10,6 +10,7 @@ from nlg_trainer.files import replacing
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
 from nlg_trainer_ui.desktop.session import WindowSession
+from nlg_trainer_ui.desktop.widgets import charts
 from nlg_trainer_ui.desktop.widgets.chart import Chart
 from nlg_trainer_ui.desktop.widgets.parts import (
     STRETCH,
@@ -34,11 +35,18 @@ class ProgressScreen(QWidget):
         self.unit.setToolTip(
             "Effort is 1 for a dictation, and 1 plus the number of words for typing."
         )
-        self.running = Chart("BLEU against your latest answers", "", "BLEU")
-        self.held_out = Chart("BLEU on held-out references", "", "BLEU")
-        self.bandit = Chart("What it tends to ask", "turn", "chance %", y_max=100)
-        self.quality = Chart("Variety and slot errors", "", "%")
-        self.wer = Chart("Words misheard", "turn", "WER %")
+        self.running, self.approvals, self.done = (
+            charts.likeness(),
+            charts.approvals(),
+            charts.responses_done(),
+        )
+        self.bandit = Chart(
+            "What it tends to ask", "turn", "chance, %", "It has not asked anything yet.", 100
+        )
+        self.wer = Chart("Words misheard", "turn", "%", "You have not dictated anything yet.")
+        unscored = "This needs reference sentences in the project, and a first fine-tune."
+        self.held_out = Chart("How close it is to the references", "", "BLEU, of 100", unscored)
+        self.quality = Chart("Variety, and values missed", "", "%", "This comes after a fine-tune.")
         self.versions = Table(
             "Model versions",
             [
@@ -47,8 +55,8 @@ class ProgressScreen(QWidget):
                     0,
                     lambda v: f"{v.id}{' (in use)' * (v.id == session.upkeep.version.id)}",
                 ),
-                ("Phrasings", 90, lambda v: v.phrasings),
-                ("BLEU", 70, lambda v: f"{v.scores['bleu']:.1f}" if "bleu" in v.scores else ""),
+                ("Phrasings", 80, lambda v: v.phrasings),
+                ("BLEU", 50, lambda v: f"{v.scores['bleu']:.1f}" if "bleu" in v.scores else ""),
             ],
         )
         self._restore = button(
@@ -58,15 +66,13 @@ class ProgressScreen(QWidget):
             row(label("Model versions", "heading"), STRETCH, self._restore), self.versions
         )
         self._grid, grid = QWidget(), QGridLayout()
-        for i, part in enumerate(
-            [
-                *map(column, (self.running, self.held_out, self.bandit, self.quality, self.wer)),
-                versions,
-            ]
-        ):
-            grid.addWidget(card(part, margin=12), i // 3, i % 3)
-            grid.setColumnStretch(i % 3, 1)
-            grid.setRowStretch(i // 3, 1)
+        first = map(column, (self.running, self.approvals, self.done))
+        second = map(column, (self.bandit, self.wer, self.held_out, self.quality))
+        for line, parts in enumerate(([*first, versions], second)):
+            grid.setRowStretch(line, 1)
+            for place, part in enumerate(parts):
+                grid.addWidget(card(part, margin=12), line, place)
+                grid.setColumnStretch(place, 1)
         lay_out(self._grid, grid, 0)
         top = row(
             self._summary,
@@ -117,14 +123,18 @@ class ProgressScreen(QWidget):
             self._session.project.versions,
             self.unit.currentText(),
         )
-        curves = Curves(steps, versions.all(), in_minutes=self.unit.currentIndex() == 1)
+        curves = Curves(
+            self._session.lesson, versions.all(), in_minutes=self.unit.currentIndex() == 1
+        )
         self.running.show_series(curves.running_bleu(), unit)
         self.held_out.show_series(
-            curves.held_out(generator="bleu", templates="template_bleu"), unit
+            curves.held_out(the_app="bleu", the_originals="template_bleu"), unit
         )
         self.quality.show_series(
-            curves.held_out(distinct_wording="variety", slot_errors="err"), unit
+            curves.held_out(distinct_wording="variety", values_missed="err"), unit
         )
+        self.approvals.show_series(curves.approvals())
+        self.done.show_series(curves.responses_done())
         self.wer.show_series(curves.wer())
         self.bandit.show_series(curves.probabilities())
         self.versions.show_rows(

@@ -5,27 +5,36 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from nlg_trainer.project.records import Answer, Turn
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer_ui.desktop.session import WindowSession
-from nlg_trainer_ui.desktop.widgets.chart import Chart
+from nlg_trainer_ui.desktop.widgets import charts
 from nlg_trainer_ui.desktop.widgets.parts import card, column, lay_out
 from nlg_trainer_ui.desktop.widgets.table import Table
 
 _HISTORY = 200
+_OUTCOMES = {Answer.ACCEPTED: "approved", Answer.IMPOSSIBLE: "no sense"}
 _REDRAW_MS = 120  # After the next act is on screen.
+
+
+def _outcome(turn: Turn) -> str:
+    return "⚠ flagged" if turn.flag else _OUTCOMES.get(turn.answer, turn.answer)
 
 
 class Sidebar(QWidget):
     def __init__(self, session: WindowSession, pick_up: Callable[[str], object]) -> None:
         super().__init__()
-        self.setFixedWidth(390)
+        self.setFixedWidth(370)
         self._session, self._versions = session, session.project.versions.all()
-        self.bleu = Chart("How close it is to your wording", "cost so far", "BLEU")
-        self.bandit = Chart("What it tends to ask", "turn", "chance %", y_max=100)
+        self.bleu, self.approvals, self.done = (
+            charts.likeness(),
+            charts.approvals(),
+            charts.responses_done(),
+        )
         self.history = Table(
             "History. Press Enter on a turn to teach its act.",
             [
-                ("History", 86, lambda turn: "⚠ flagged" if turn.flag else turn.answer),
+                ("History", 86, _outcome),
                 (
                     "Double-click to teach it",
                     0,
@@ -33,13 +42,14 @@ class Sidebar(QWidget):
                 ),
             ],
         )
-        self.history.setFixedHeight(156)
+        self.history.setFixedHeight(130)
         self.history.chosen.connect(lambda turn: pick_up(turn.prompt.act))
-        charts = card(column(self.bleu, self.bandit), margin=12)
-        lay_out(self, column(charts, self.history, grow=charts, spacing=10), 0)
+        shown = card(column(self.bleu, self.approvals, self.done), margin=12)
+        lay_out(self, column(shown, self.history, grow=shown, spacing=10), 0)
         self._timer = QTimer(self, interval=_REDRAW_MS, singleShot=True)
         self._timer.timeout.connect(self._redraw)
         session.changed.log.connect(self._timer.start)
+        session.changed.prompt.connect(self._timer.start)
         session.changed.versions.connect(self._on_scores)
         self._redraw()
 
@@ -49,7 +59,12 @@ class Sidebar(QWidget):
 
     def _redraw(self) -> None:
         lesson = self._session.lesson
-        curves = Curves(lesson.progress.steps, self._versions)
-        self.bleu.show_series(curves.bleu())
-        self.bandit.show_series(curves.probabilities())
+        curves = Curves(lesson, self._versions)
+        self.bleu.show_series(curves.running_bleu())
+        self.approvals.setVisible(lesson.is_reviewing)
+        self.done.setVisible(not lesson.is_reviewing)
+        if lesson.is_reviewing:
+            self.approvals.show_series(curves.approvals())
+        else:
+            self.done.show_series(curves.responses_done())
         self.history.show_rows(lesson.turns[: -_HISTORY - 1 : -1])

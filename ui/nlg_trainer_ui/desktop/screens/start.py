@@ -46,7 +46,7 @@ class StartScreen(QWidget):
             label("See how it works", "heading"),
             label(
                 "A campsite bot with stiff templates, ready to teach. "
-                "Give it ten sentences and hear it change.",
+                "Give it five sentences, and see the rest change.",
                 "muted",
                 wrap=True,
             ),

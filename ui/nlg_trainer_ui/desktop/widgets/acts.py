@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from html import escape
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from nlg_trainer.acts.act import Act, Kind, Slot
 from nlg_trainer.acts.sentences import Status
 from nlg_trainer.acts.values import find_values
+from nlg_trainer.acts.wordings import changed_spans
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.widgets.parts import label, set_role
 
@@ -42,14 +44,14 @@ class Chips(QWidget):
         self._chips: list[QLabel] = []
         self._act = Act("")
 
-    def show_act(self, act: Act) -> None:
+    def show_act(self, act: Act, name: str = "") -> None:
         self._act = act
         while len(self._chips) <= len(act.slots):
             self._chips.append(label(role="chip" if self._chips else "kind"))
             self._chips[-1].setParent(self)
         for i, chip in enumerate(self._chips):
             chip.setVisible(i <= len(act.slots))
-        self._chips[0].setText(readable(act.type))
+        self._chips[0].setText(name or readable(act.type))
         self.setAccessibleDescription(", ".join([readable(act.type), *map(describe, act.slots)]))
         self.tick(act.values)
 
@@ -79,21 +81,33 @@ class SentenceLabel(QLabel):
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.sentence, self._act = "", Act("")
+        self.sentence, self._act, self._other = "", Act(""), ""
 
-    def show_sentence(self, sentence: str, act: Act) -> None:
-        self.sentence, self._act = sentence, act
-        style, html, position = f"background-color:{theme.colours().tint}; font-weight:600", "", 0
-        for start, end, _ in find_values(sentence, act):
-            html += escape(sentence[position:start])
-            html += f'<span style="{style}">{escape(sentence[start:end])}</span>'
-            position = end
-        self.setText(
-            f'<span style="white-space:pre-wrap">{html}{escape(sentence[position:])}</span>'
-        )
+    def show_sentence(self, sentence: str, act: Act, other: str = "") -> None:
+        """Its values are marked; or, beside another sentence, the words that differ."""
+        self.sentence, self._act, self._other = sentence, act, other
+        values = [span[:2] for span in find_values(sentence, act)]
+        styles = {
+            "font-weight:600": values,
+            f"background-color:{theme.colours().tint}": changed_spans(sentence, other)
+            if other
+            else values,
+        }
+        edges = {
+            0,
+            len(sentence),
+            *(i for spans in styles.values() for span in spans for i in span),
+        }
+        html = ""
+        for start, end in pairwise(sorted(edges)):
+            own = (
+                style for style, spans in styles.items() if any(a <= start < b for a, b in spans)
+            )
+            html += f'<span style="{"; ".join(own)}">{escape(sentence[start:end])}</span>'
+        self.setText(f'<span style="white-space:pre-wrap">{html}</span>')
         self.setAccessibleDescription(sentence)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.PaletteChange and hasattr(self, "sentence"):
-            self.show_sentence(self.sentence, self._act)
+            self.show_sentence(self.sentence, self._act, self._other)
         super().changeEvent(event)

@@ -11,6 +11,8 @@ from nlg_trainer.acts.values import completion
 from nlg_trainer.speech.transcript import Mark, Marked
 from nlg_trainer_ui.desktop import theme
 
+_WINDOW_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_Return)  # With Ctrl.
+
 
 class AnswerField(QPlainTextEdit):
     entered = Signal()
@@ -44,6 +46,11 @@ class AnswerField(QPlainTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.End)
         self.setExtraSelections([self._selection(text, mark) for mark in marks])
 
+    def press_talk(self) -> None:
+        """Space has gone down, here or in the quick review. It will come up here."""
+        self._is_talking = True
+        self.talk_pressed.emit()
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
             if event.type() is QEvent.Type.ShortcutOverride and self._is_for_the_window(event):
@@ -61,8 +68,7 @@ class AnswerField(QPlainTextEdit):
         key = event.key()
         if key == Qt.Key.Key_Space and self._can_dictate and (self._is_talking or not self.text):
             if not event.isAutoRepeat():
-                self._is_talking = True
-                self.talk_pressed.emit()
+                self.press_talk()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self.insertPlainText("\n")
@@ -83,7 +89,7 @@ class AnswerField(QPlainTextEdit):
         if event.matches(QKeySequence.StandardKey.Undo):
             return not self.document().isUndoAvailable()
         is_control = event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        return is_control and event.key() in (Qt.Key.Key_E, Qt.Key.Key_D, Qt.Key.Key_Return)
+        return is_control and event.key() in _WINDOW_KEYS
 
     def _selection(self, text: str, marked: Marked) -> QTextEdit.ExtraSelection:
         cursor, style, colours = self.textCursor(), QTextCharFormat(), theme.colours()

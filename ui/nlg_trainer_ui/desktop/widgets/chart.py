@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
 
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.widgets.parts import column, label, lay_out
@@ -21,8 +21,11 @@ _MAX_POINTS, _MAX_MARKERS = 120, 12
 
 
 class Chart(QWidget):
-    def __init__(self, title: str, x_label: str, y_label: str, y_max: float | None = None) -> None:
+    def __init__(
+        self, title: str, x_label: str, y_label: str, why_empty: str, y_max: float | None = None
+    ) -> None:
         super().__init__(accessibleName=f"Chart: {title}")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # Equal shares.
         self.series: Series = {}
         self.x_label, self._y_label, self._y_max = x_label, y_label, y_max
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -33,16 +36,22 @@ class Chart(QWidget):
         self.plot.setMinimumHeight(90)
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self._curves: list[Any] = [self.plot.plot(antialias=True) for _ in _LINES]
-        lay_out(
-            self,
-            column(label(title, "heading"), self._legend, self.plot, grow=self.plot, spacing=2),
-            0,
-        )
+        self.why_empty = label(why_empty, "muted", wrap=True)
+        self.why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        parts = column(label(title, "heading"), self._legend, self.plot, self.why_empty, spacing=2)
+        parts.setStretch(2, 1)
+        parts.setStretch(3, 1)
+        lay_out(self, parts, 0)
+        self.show_series({})
         self._restyle()
 
     def show_series(self, series: Series, x_label: str = "") -> None:
         restyle = list(series) != list(self.series) or x_label not in ("", self.x_label)
         self.series, self.x_label = series, x_label or self.x_label
+        is_empty = not any(series.values())
+        self.why_empty.setVisible(is_empty)
+        self._legend.setVisible(len(series) > 1 and not is_empty)
+        self.plot.setVisible(not is_empty)
         lines = [*series.values(), *[()] * len(_LINES)]
         for curve, marker, points in zip(self._curves, _MARKERS, lines, strict=False):
             picked = (
@@ -55,10 +64,10 @@ class Chart(QWidget):
                 shown[:, 0], shown[:, 1], symbol=marker if sizes else None, symbolSize=sizes or 6
             )
         xs, ys = zip(
-            (10, 10), *(point for points in series.values() for point in points), strict=True
+            (1, 10), *(point for points in series.values() for point in points), strict=True
         )
         self.plot.setRange(
-            xRange=(0, max(xs)), yRange=(0, self._y_max or 1.1 * max(ys)), padding=0.03
+            xRange=(0, max(xs)), yRange=(0, self._y_max or 1.1 * max(ys)), padding=0.05
         )
         latest = (f"{name} {points[-1][1]:.1f}" for name, points in series.items() if points)
         self.setAccessibleDescription(", ".join(latest))

@@ -8,13 +8,14 @@ from nlg_trainer_ui.desktop.widgets.parts import button, label, lay_out, row
 
 
 class Notice(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, *, is_warning: bool = True) -> None:
         super().__init__()
-        self.setProperty("role", "notice")
-        self.message = label(role="warning", wrap=True)
+        self.setProperty("role", "notice" if is_warning else "advice")
+        role, sign = ("warning", "⚠") if is_warning else ("", "✓")
+        self.message = label(role=role, wrap=True)
         self.message.setAccessibleName("Notice")
         self._buttons: list[QPushButton] = []
-        self._row = row(label("⚠", "warning"), self.message, grow=self.message)
+        self._row = row(label(sign, role), self.message, grow=self.message)
         lay_out(self, self._row, 9)
         self.hide()
 

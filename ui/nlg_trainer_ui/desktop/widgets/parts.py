@@ -1,6 +1,6 @@
 """Short ways to make the plain widgets and layouts that every screen needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +13,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -43,6 +45,13 @@ def field(name: str, placeholder: str = "") -> QLineEdit:
     return named(QLineEdit(placeholderText=placeholder or name), name)
 
 
+def lines(name: str, entries: Iterable[str], placeholder: str = "") -> QPlainTextEdit:
+    """A short list to be edited, with an entry on each line."""
+    made = QPlainTextEdit("\n".join(entries), placeholderText=placeholder, tabChangesFocus=True)
+    made.setFixedHeight(84)
+    return named(made, name)
+
+
 def named(widget: W, name: str) -> W:
     """Give a control the name that a screen reader says."""
     widget.setAccessibleName(name)
@@ -69,6 +78,15 @@ def card(layout: QLayout, role: str = "card", margin: int = 16) -> QFrame:
     frame.setProperty("role", role)
     lay_out(frame, layout, margin)
     return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """It scrolls only when its content is too tall."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(card(layout, "", 0))
+    return area
 
 
 def lay_out(widget: QWidget, layout: QLayout, margin: int = 16) -> None:
