@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-SAME_ENOUGH = 0.75  # The probability at which the designer's word is taken for it.
-SURE_ENOUGH = 0.93  # What a model wrote is held to more.
+SAME_ENOUGH = 0.5  # The probability at which the designer's word is taken for it.
+SURE_ENOUGH = 0.88  # What a model wrote is held to more.
 WELL_PUT = 0.4
 DIFFERENT_ENOUGH = 0.7  # To flag what the designer wrote. With less, the judge only has a doubt.
 

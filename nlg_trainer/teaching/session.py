@@ -299,10 +299,16 @@ class Session:
         """A response that is in review with no suggestion gets the first to arrive."""
         prompt = self.lesson.prompt
         if event is Event.WORDINGS and prompt and prompt.is_review and not prompt.wording:
-            self.lesson.say_again()
+            self._say_again()
         if event is Event.WORDINGS and self._is_live and self.lesson.is_reviewing:
             self.upkeep.soon = self._soon()
         self._tell(event)
+
+    def _say_again(self) -> None:
+        had = self.lesson.prompt
+        self.lesson.say_again()
+        if had and not self.lesson.prompt:  # It needs no review after all.
+            self._next_prompt()
 
     def _next_prompt(self) -> None:
         self._asked_for_more = {}
@@ -343,7 +349,7 @@ class Session:
             self.lesson.take_in(flagged)
             self._tell(Event.LOG)
         if any(sentence.reason for sentence in sentences):
-            self.lesson.say_again()
+            self._say_again()
         for sentence in sentences:
             if sentence.reason and sentence.id >= self._first_new:
                 self._latest = self._latest or sentence.id

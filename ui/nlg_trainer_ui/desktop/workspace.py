@@ -25,8 +25,8 @@ class Workspace(QWidget):
         self._makers: dict[Command, Callable[[], QWidget]] = {
             Command.SHOW_TEACH: lambda: self.teach,
             Command.SHOW_REVIEW: lambda: self.teach,
-            Command.SHOW_RESPONSES: lambda: ResponsesScreen(session, self._teach_act),
-            Command.SHOW_TRY: lambda: TryScreen(session, self._teach_act),
+            Command.SHOW_RESPONSES: lambda: ResponsesScreen(session, self.teach.pick_up),
+            Command.SHOW_TRY: lambda: TryScreen(session, self.teach.pick_up),
             Command.SHOW_PROGRESS: lambda: ProgressScreen(session),
         }
         self._screens: dict[Command, QWidget] = {}
@@ -85,10 +85,6 @@ class Workspace(QWidget):
     @property
     def _loop(self) -> Command:
         return Command.SHOW_REVIEW if self.session.lesson.is_reviewing else Command.SHOW_TEACH
-
-    def _teach_act(self, act: str) -> None:
-        self.show_screen(Command.SHOW_TEACH)
-        self.teach.pick_up(act)
 
     def _show_tally(self) -> None:
         responses = self.session.lesson.responses

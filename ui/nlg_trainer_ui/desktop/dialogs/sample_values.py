@@ -30,8 +30,7 @@ class SampleValuesDialog(Dialog):
             self._before[slot] = self.fields[slot].toPlainText()
             form.addRow(label(readable(slot)), self.fields[slot])
         note = label(
-            "One value a line. They stand in for the real ones in every response, and your bot's "
-            "file never gets them.",
+            "One value a line. Responses are shown with them, in place of the real ones.",
             "muted",
             wrap=True,
         )

@@ -89,6 +89,7 @@ class TeachScreen(QWidget):
     def pick_up(self, act: str) -> None:
         self.save_draft()
         self._dictation.cancel()
+        self._run(Command.SHOW_TEACH)
         self._session.pick_up(act)
 
     def set_reviewing(self, is_reviewing: bool) -> None:
