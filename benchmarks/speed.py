@@ -1,9 +1,10 @@
 """How long the writer and the judge take, on a bot of 62 responses of which 12 are taught.
 
-    python -m benchmarks.speed small|large [--peer]
+    python -m benchmarks.speed small|large [--brief]
 
-`--peer` also times transformers' `generate`, with the same model and adapter, prompts, number of
-candidates and checks. It is given batches, and the shared prompt already read.
+Last, it times 16 responses beside transformers' `generate`, with the same model and adapter,
+prompts, number of candidates and checks. That is given batches, and the shared prompt already
+read. `--brief` stops after a suggestion for each of 50.
 To limit the processor to AVX2, set ONEDNN_MAX_CPU_ISA=AVX2, MKL_ENABLE_INSTRUCTIONS=AVX2 and
 ATEN_CPU_CAPABILITY=avx2.
 """
@@ -33,7 +34,7 @@ from nlg_trainer.teaching.wants import SUGGESTIONS, UPCOMING
 from nlg_trainer.writers.pretrained import decoding
 from nlg_trainer_assets import ADAPTERS
 
-RESPONSES, PEER_BATCH = 50, 8
+RESPONSES, PEER_RESPONSES, PEER_BATCH = 50, 16, 8
 
 
 def suggest(session: Session, models: Models, lines: Sequence[Line], wanted: int) -> float:
@@ -61,7 +62,7 @@ def stock_answers(
         said = model.generate(
             ids.clamp(min=0),
             attention_mask=(ids >= 0).long(),
-            past_key_values=cache,
+            cache=cache,
             do_sample=True,
             temperature=temperature,
             top_k=decoding.TOP_K,
@@ -95,14 +96,9 @@ def main(size: str, *options: str) -> None:
         session.finish()
         report("a suggestion for each of 50", suggest(session, models, untaught, 1))
         print("with one:", sum(bool(session.book.suggested(one.act.signature)) for one in untaught))
-        report("three for each of 50", suggest(session, models, untaught, SUGGESTIONS))
-        if "--peer" in options:
-            model = Checkpoint(hub.WRITERS[size].folder(), ADAPTERS / size).exact()
-            model = model.to(fastest_type(CPU))
-            stock = lambda *given, **named: stock_answers(model, *given, **named)  # noqa: E731
-            with mock.patch.object(decoding.Decoder, "answers", stock):
-                report("one for each, by `generate`", suggest(session, models, untaught, 1))
+        if "--brief" in options:
             return
+        report("three for each of 50", suggest(session, models, untaught, SUGGESTIONS))
         for total in (PHRASINGS + 1, 25, 2000):
             more = list(islice(cycle(lines), len(session.lesson.turns), total))
             session.teach([(line.act.blank(), line.said) for line in more])
@@ -113,7 +109,22 @@ def main(size: str, *options: str) -> None:
             else:
                 session.learn_now()
                 report(f"a fine-tune at {total} phrasings", timed(session.finish)[1])
-    print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Project.for_changes(create(Path(folder, "bot.nlg"), lines)) as project,
+    ):
+        session, few = (
+            taught_session(project, own[:PHRASINGS], size, models),
+            untaught[:PEER_RESPONSES],
+        )
+        report("one for each of 16", suggest(session, models, few, 1))
+        model = (
+            Checkpoint(hub.WRITERS[size].folder(), ADAPTERS / size).exact().to(fastest_type(CPU))
+        )
+        stock = lambda *given, **named: stock_answers(model, *given, **named)  # noqa: E731
+        with mock.patch.object(decoding.Decoder, "answers", stock):
+            report("the same, by `generate`", suggest(session, models, few, 1))
 
 
 if __name__ == "__main__":
