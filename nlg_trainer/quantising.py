@@ -5,6 +5,7 @@ Hadamard matrix, which spreads a few huge features over their neighbours so that
 their precision (QuaRot, Ashkboos et al. 2024). Gradients pass through, to adapters below.
 """
 
+import os
 from functools import cache, cached_property, lru_cache, reduce
 from typing import Any
 
@@ -14,6 +15,10 @@ from torch import Tensor, nn
 FORMAT = 1  # Goes up when `rounded` changes, which makes what was stored stale.
 BLOCK = 64  # Features that are mixed with each other.
 _CACHED_NUMBERS = 1 << 18  # Weights are rounded in pieces that stay in the processor's cache.
+
+# A kernel is kept for each shape, by oneDNN and again by torch. 1,024 of them take half a gigabyte.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "256")
 
 
 def is_available(device: torch.device) -> bool:

@@ -52,7 +52,7 @@ def described(
         for wording, label in labels.items()
         if label != MENDED
     ]
-    layer, voice = critic.probed_layer(model.get_base_model()), Voice(shown)
+    layer, voice = critic.probed_layer(model), Voice(shown)
     with layer.register_forward_hook(lambda _, __, output: states.append(output[0].float().cpu())):
         for start in range(0, len(lines), _LINES_AT_ONCE):
             answers = [one for number, one, _ in cases if 0 <= number - start < _LINES_AT_ONCE]

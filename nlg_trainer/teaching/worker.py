@@ -1,5 +1,7 @@
 """Runs the models' jobs a step at a time, the most urgent first, and reports on each."""
 
+import ctypes
+import platform
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -67,7 +69,14 @@ class Lane:
         except failing as error:
             report = Report(number, Outcome.FAILED, error)
         del self.jobs[number]
+        _give_back_memory()
         return report
+
+
+def _give_back_memory() -> None:
+    """A job's tensors leave holes in glibc's heap, which can come to a third of the process."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Worker(ABC):

@@ -6,14 +6,20 @@ import sys
 from contextlib import closing
 
 import pytest
+import safetensors.torch
 import torch
 
+from benchmarks.adapters.critic import described
+from benchmarks.bots import PHRASINGS as PROMPTED
+from benchmarks.bots import read_bot
+from benchmarks.labelling import read_labels
+from benchmarks.voice import VOICES
 from nlg_trainer import Generator, hub
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.devices import CPU, Placed
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.loading import Checkpoint
-from nlg_trainer.writers.pretrained import prompts, tuning, writer
+from nlg_trainer.writers.pretrained import critic, prompts, tuning, writer
 from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.writer import Course
@@ -160,3 +166,22 @@ def test_a_model_whose_gpu_fails_is_loaded_again_on_the_cpu(caplog):
     placed = Placed(lambda device: device, torch.device("cuda"))
     assert [finish(placed.run(lambda d: at_once(work, d))) for _ in range(2)] == ["cpu", "cpu"]
     assert caplog.text.count("CUDA out of memory") == 1
+
+
+def test_the_critic_prefers_what_a_labeller_approved(models):
+    """On a validation bot's labelled candidates, which it was not fitted to."""
+    lines = read_bot(VOICES / "valid" / "support-chatty.tsv")
+    labels, by_line = read_labels(VOICES / "labels" / "valid-unchecked.tsv"), {}
+    for line in lines[PROMPTED:]:
+        own = {
+            w: mark
+            for (bot, name, w), mark in labels.items()
+            if (bot, name) == ("support-chatty", line.act.type)
+        }
+        by_line |= {line: own} if own else {}
+    tokenizer, model = Checkpoint(hub.WRITERS["small"].folder(), ADAPTERS / "small").load(CPU)
+    found = described(tokenizer, model, lines, dict(list(by_line.items())[:16]))
+    stored = safetensors.torch.load_file(ADAPTERS / "small" / critic.FILE)
+    scores = found["features"][:, :-2] @ stored["states"].T.flatten()
+    good, bad = scores[found["is_ok"]], scores[~found["is_ok"]]
+    assert (good[:, None] > bad).float().mean() > 0.6

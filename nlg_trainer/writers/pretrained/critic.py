@@ -20,7 +20,7 @@ Reading = tuple[float, float]  # Of one token's state: as the answer's last, and
 
 def probed_layer(model: Any) -> Any:
     """Just below those that a project's adapter changes."""
-    return model.base_model.layers[2 * model.config.num_hidden_layers // 3]
+    return model.get_decoder().layers[2 * model.config.num_hidden_layers // 3]
 
 
 class Critic:
