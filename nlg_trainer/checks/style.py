@@ -1,5 +1,7 @@
 """The designer's style rules, which every suggestion keeps."""
 
+from functools import partial
+
 import regex
 
 from nlg_trainer.acts.wordings import LINK, PLACEHOLDER, fixed_text, fold
@@ -12,10 +14,10 @@ _UNTOUCHED = f"(?x:{LINK.pattern})|{PLACEHOLDER.pattern}|`[^`]*`"
 
 def restyled(wording: str, style: Style) -> str:
     """With the required spellings, and without emoji if there are to be none."""
-    for spelling in style.spellings:
-        loosely = "[ -]?".join(regex.escape(c) for c in spelling if c not in " -")
-        pattern = rf"(?:{_UNTOUCHED})(*SKIP)(*FAIL)|(?i:(?<!\w){loosely}(?!\w))"
-        wording = regex.sub(pattern, spelling.replace("\\", r"\\"), wording)
+    for spelling in (own for own in style.spellings if any(map(str.isalnum, own))):
+        loosely = "[ -]?".join(map(regex.escape, regex.split("[ -]", spelling)))
+        pattern = rf"(?:{_UNTOUCHED})(*SKIP)(*FAIL)|(?i:{_whole(loosely)})"
+        wording = regex.sub(pattern, partial(_respelt, spelling), wording)
     return wording if style.emoji else _EMOJI.sub("", wording).strip()
 
 
@@ -25,6 +27,17 @@ def broken_rule(wording: str, utterance: str, style: Style) -> str:
         return f"The sentence is over your limit of {style.max_characters} characters."
     text = fold(LINK.sub(" ", fixed_text(wording)))
     for word in style.banned:
-        if regex.search(rf"(?<!\w){regex.escape(fold(word))}(?!\w)", text):
+        if regex.search(_whole(regex.escape(fold(word))), text):
             return f"The sentence has “{word}”, which you have banned."
     return ""
+
+
+def _whole(pattern: str) -> str:
+    """It may neither start nor end between two letters."""
+    edge = r"(?!(?<=\w)\w)"
+    return f"{edge}{pattern}{edge}"
+
+
+def _respelt(spelling: str, found: "regex.Match[str]") -> str:
+    """A common word keeps the capital that starts a sentence."""
+    return spelling.capitalize() if spelling.islower() and found[0][0].isupper() else spelling

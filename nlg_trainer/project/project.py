@@ -220,6 +220,13 @@ class Project:
             if deleted and ids:
                 self._forget(since=min(ids))
 
+    def take_back(self, ids: Sequence[int]) -> None:
+        """Undo adding these. An approval leaves no trace, so that it can be suggested again."""
+        with self.transaction() as connection:
+            self.set_deleted(ids, True)
+            sql = "DELETE FROM sentences WHERE id = ? AND status = 'approved'"
+            connection.executemany(sql, [(number,) for number in ids])
+
     def rejections(self) -> frozenset[Rejection]:
         return frozenset(self.query("SELECT signature, wording FROM rejections"))
 

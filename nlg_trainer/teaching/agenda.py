@@ -35,7 +35,7 @@ class Agenda:
         pool = [
             (act, frequency)
             for act, frequency in project.signatures()
-            if book.has_template(act.signature) or not any(c <= {*act.facts} for c in clashes)
+            if book.has_template(act.signature) or not any(c and c <= {*act.facts} for c in clashes)
         ]
         self.examples = [act for act, _ in pool]  # One of each signature.
         self.signatures = [act.signature for act in self.examples]

@@ -11,6 +11,7 @@ from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import placeholder
 from nlg_trainer.checks.literal import LiteralChecks, is_speakable
 from nlg_trainer.checks.phrasings import literally_checked
+from nlg_trainer.checks.style import broken_rule, restyled
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Project
@@ -129,7 +130,8 @@ class Lesson:
         """In the quick review: each suggestion in turn, and then the original."""
         old = self.ask()
         choices = self._to_approve(act := parse_act(old.act))
-        choices += filter(None, [self.generator.original(act)])
+        if not self.responses.voiced(act.signature):  # A further variant is not to be stiff.
+            choices += filter(None, [self.generator.original(act)])
         self._seen.add(old.wording)
         if all(choice.wording in self._seen for choice in choices):
             self._seen = {old.wording}
@@ -140,14 +142,13 @@ class Lesson:
         """The act on screen, with other values."""
         self.require_no_draft()
         old = self.ask()
-        new = self._prompt(parse_act(old.act).with_values(values))
-        self.show(replace(new, request=old.request, probabilities=old.probabilities))
+        self._show_afresh(parse_act(old.act).with_values(values), old)
 
     def say_again(self) -> None:
         """Give the act on screen another utterance, if its own was taken back or objected to."""
         if not (old := self.prompt):
             return
-        new, key = self._prompt(act := parse_act(old.act)), (act.signature, old.wording)
+        key = (act := parse_act(old.act)).signature, old.wording
         is_gone = key in self.book.rejections or key in self.book.deleted or not old.wording
         own = self.book.sentences.values()
         is_gone |= old.status is Status.SUGGESTED and act.signature not in self.book.suggestions
@@ -155,9 +156,7 @@ class Lesson:
         if old.is_review and is_finished and not self.draft.text.strip():
             self._clear()
         elif is_gone or any(s.reason and (s.signature, s.wording) == key for s in own):
-            self.show(
-                replace(new, request=old.request, probabilities=old.probabilities), self.draft
-            )
+            self._show_afresh(act, old)
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
         prompt = replace(prompt, is_review=self.is_reviewing)
@@ -246,7 +245,7 @@ class Lesson:
         self.require_no_draft()
         with self.project.transaction():
             self.project.keep_turns(kept)
-            self.project.set_deleted([undone.sentence] if undone.sentence else [], True)
+            self.project.take_back([undone.sentence] if undone.sentence else [])
             if undone.answer is Answer.REJECTED:
                 signature = parse_act(undone.prompt.act).signature
                 self.project.set_rejected((signature, undone.prompt.wording), False)
@@ -254,6 +253,12 @@ class Lesson:
         del self.turns[kept:]
         self.book.reload(self.project)
         self.refresh()
+        old, style = undone.prompt, self.book.style
+        is_rejected = self.book.is_rejected(parse_act(old.act).signature, old.wording)
+        is_restyled = restyled(old.wording, style) != old.wording
+        breaks_a_rule = is_restyled or broken_rule(old.wording, old.utterance, style)
+        if is_rejected or (old.status is Status.SUGGESTED and breaks_a_rule):
+            self._show_afresh(parse_act(old.act), old)
         return undone
 
     def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
@@ -286,6 +291,11 @@ class Lesson:
     @property
     def _version(self) -> int:
         return self.project.versions.current().id
+
+    def _show_afresh(self, act: Act, old: Prompt) -> None:
+        """With today's utterance. The request stands, and so does the draft."""
+        asked = replace(self._prompt(act), request=old.request, probabilities=old.probabilities)
+        self.show(asked, self.draft)
 
     def _clear(self) -> None:
         with self.project.transaction():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.samples import real_values, with_samples
-from nlg_trainer.acts.sentences import Origin, Sentence
+from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.checks.literal import slot_problem
 from nlg_trainer.checks.phrasings import KEPT_BY_HAND, narrowed, vouched_for
 from nlg_trainer.errors import UserError
@@ -91,7 +91,7 @@ class Review:
         """A suggestion, an original as it is, or a wording that was flagged or rejected."""
         key = sentence.signature, sentence.wording
         lifted = list(self._book.rejections & {key})
-        is_stored = sentence.id and (lifted or sentence.origin is not Origin.TEMPLATE)
+        is_stored = sentence.id and (lifted or sentence.status is not Status.TEMPLATE)
         if is_stored and not lifted:
             self.vouch(sentence)
             return
@@ -152,7 +152,7 @@ class Review:
             return
         added, removed, rejected, lifted, overruled = self._changes[-1]
         with self._project.transaction():
-            self._project.set_deleted(added, True)
+            self._project.take_back(added)
             self._project.set_deleted(removed, False)
             for rejection in (*rejected, *lifted):
                 self._project.set_rejected(rejection, rejection in lifted)
@@ -160,6 +160,10 @@ class Review:
                 self._project.set_standing(new, old)
         self._changes.pop()
         self._changed()
+
+    def forget(self, number: int | None) -> None:
+        """A turn was undone. No undo here may bring its sentence back."""
+        self._changes = [c._replace(removed=[*{*c.removed} - {number or 0}]) for c in self._changes]
 
     def _copies(self, sentence: Sentence) -> list[int]:
         """The same wording may have been said, or approved, more than once."""

@@ -145,7 +145,7 @@ class Session:
         self.lesson.refresh()
         self.lesson.say_again()
         self._after_change(had)
-        if self.lesson.prompt != before or not before:
+        if not (before and self.lesson.prompt):  # Otherwise the designer may be typing.
             self._tell(Event.PROMPT)
 
     # Turns
@@ -213,6 +213,7 @@ class Session:
     def undo(self) -> Turn | None:
         had = self._examples()
         if undone := self.lesson.undo():
+            self.review.forget(undone.sentence)
             self._after_change(had)
             self._next_prompt()
         return undone
@@ -338,8 +339,14 @@ class Session:
         if self._is_live:
             self.upkeep.soon = self._soon()
             self.want_responses()
-            self.upkeep.make_up_values(wants.sample_values(self.lesson), self.review.set_samples)
+            self.upkeep.make_up_values(wants.sample_values(self.lesson), self._made_up)
             self.upkeep.plan()
+
+    def _made_up(self, samples: Mapping[str, Sequence[str]]) -> None:
+        """The designer may have given some of their own meanwhile."""
+        self.review.set_samples(
+            {s: own for s, own in samples.items() if s not in self.book.samples}
+        )
 
     def _soon(self) -> wants.Wanted:
         return wants.soon(self.lesson) | self._asked_for_more

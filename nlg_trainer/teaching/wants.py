@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.samples import stand_ins
 from nlg_trainer.teaching.lesson import Lesson
 
 SUGGESTIONS = 3  # For an act that is about to be shown. Others get one, until more are asked for.
@@ -37,13 +38,13 @@ def later(lesson: Lesson, charted: Iterable[Act]) -> Wanted:
 
 
 def sample_values(lesson: Lesson) -> dict[str, str]:
-    """Slots that have no values to be shown with, each with a wording that has it."""
+    """Slots that would be shown as “Sample Status”, each with a wording that has it."""
     book = lesson.book
     slots = {
         slot.name: act
         for act in reversed(lesson.responses.acts)
         for slot in act.slots
-        if slot.value and slot.name not in book.values and slot.name not in book.samples
+        if slot.value in stand_ins(slot.name)[-2:] and slot.name not in book.samples
     }
     return {slot: book.meaning(act) for slot, act in islice(slots.items(), MAX_SAMPLED_SLOTS)}
 

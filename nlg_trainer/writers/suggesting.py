@@ -64,7 +64,11 @@ def _sound(
     writer: Writer,
 ) -> Iterator[Candidate]:
     """Those that pass the checks which need no model, in the designer's style."""
-    seen, values = set(), sample_values(act, {**book.values, **book.samples})
+    seen, known = set(), {**book.values, **book.samples}
+    slots = {key: key.partition("#")[0] for key in act.values}
+    longest = {
+        key: max([act.values[key], *known.get(slot, ())], key=len) for key, slot in slots.items()
+    }
     for candidate in candidates:
         wording = restyled(candidate.wording, book.style)
         if (
@@ -74,7 +78,7 @@ def _sound(
             and book.is_new(act.signature, wording)
             and (not writer.has_own_words or book.is_distinct(act.signature, wording))
             and not literal.problem(wording, act)
-            and not broken_rule(wording, book.fill(wording, values) or wording, book.style)
+            and not broken_rule(wording, book.fill(wording, longest) or wording, book.style)
         ):
             seen.add(words(wording))
             yield candidate._replace(wording=wording)

@@ -4,13 +4,14 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.checks.style import broken_rule, restyled
 from nlg_trainer.project.records import Settings, Style
 
-STYLE = Style(("oops", "no worries"), ("PayPal", "Wi-Fi"), 30, emoji=False)
+STYLE = Style(("oops", "no worries", "—"), ("PayPal", "Wi-Fi", "e-mail", "-"), 30, emoji=False)
 
 
 @pytest.mark.parametrize(
     ("wording", "expected"),
     [
-        ("Pay with paypal, or Pay Pal, on wifi.", "Pay with PayPal, or PayPal, on Wi-Fi."),
+        ("Use paypal on wifi, or WI FI. Pay pal.", "Use PayPal on Wi-Fi, or Wi-Fi. Pay pal."),
+        ("E mail us, or email Sam.", "E-mail us, or e-mail Sam."),
         ("See https://paypal.com/wifi, `wifi` and {paypal}.", None),
         ("🎉 Done! 👩‍👩‍👧 Step 1️⃣ ❤️ 🇬🇧 ✈", "Done! Step"),
         ("Acme™ © 2020, room #4 * 2", None),
@@ -22,7 +23,13 @@ def test_spellings_and_emoji_are_mended(wording, expected):
 
 @pytest.mark.parametrize(
     ("wording", "rule"),
-    [("OOPS!", "“oops”"), ("No worries.", "“no worries”"), ("Hoops {oops}", ""), ("x" * 31, "30")],
+    [
+        ("OOPS!", "“oops”"),
+        ("No worries.", "“no worries”"),
+        ("Hoops {oops}", ""),
+        ("Late—sorry", "“—”"),
+        ("x" * 31, "30"),
+    ],
 )
 def test_banned_words_and_the_limit_are_not(wording, rule):
     problem = broken_rule(wording, wording, STYLE)

@@ -27,7 +27,8 @@ def test_each_verdict_is_one_key(driver, path, monkeypatch):
     card, workspace = driver.teach.verdict_card, driver.window.workspace
     assert workspace.tally.text() == "1 of 4 responses is in your voice"
     monkeypatch.setattr(verdict_card, "GLANCE_S", 600)
-    driver.press("Return")  # It came too soon for the sentence to have been read.
+    for keys in ("Return", "Ctrl+Return"):  # Too soon for the sentence to have been read.
+        driver.press(keys)
     monkeypatch.setattr(verdict_card, "GLANCE_S", 0)
     driver.press("Right")
     assert card.suggestion.sentence == "Order A123 is behind, pal."

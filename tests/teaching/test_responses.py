@@ -6,7 +6,7 @@ from nlg_trainer import Generator, UserError
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Status
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.project.records import Answer, Request, Settings
+from nlg_trainer.project.records import Answer, Request, Settings, Style
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer.teaching.lesson import NothingToReviewError
 from nlg_trainer.teaching.listing import View, listed, matching
@@ -169,3 +169,25 @@ def test_responses_are_listed_under_their_own_names_with_every_wording(reviewing
     ]
     reviewing.review.approve(responses[1].wordings[1].sentence)
     assert Generator.load(reviewing.project.path).reply("ask_name()") == "Who are you, pal?"
+
+
+def test_an_approval_that_is_undone_is_suggested_again_and_no_other_undo_restores_it(reviewing):
+    sentence = reviewing.book.sentences[reviewing.accept().sentence]
+    reviewing.review.delete_wording(sentence)
+    reviewing.undo()
+    reviewing.review.undo()
+    assert reviewing.book.suggested("ask_name()") == ["Who are you, pal?"]
+    assert Generator.load(reviewing.project.path).reply("ask_name()") == "What is your name?"
+
+
+def test_undo_does_not_bring_back_a_suggestion_that_breaks_a_new_rule(reviewing):
+    reviewing.pass_over()
+    reviewing.change_settings(Settings(style=Style(banned=("pal",))))
+    reviewing.undo()
+    assert (reviewing.lesson.prompt.act, reviewing.lesson.prompt.wording) == ("ask_name()", "")
+
+
+def test_an_original_that_lacks_its_value_cannot_be_approved(bot):
+    bot.review.save("visit(name=Al)", "Try this place.")
+    with pytest.raises(UserError, match="never says"):
+        bot.review.approve(bot.book.sentences[max(bot.book.sentences)])

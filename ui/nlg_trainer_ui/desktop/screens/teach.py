@@ -56,7 +56,7 @@ class TeachScreen(QWidget):
         self.commands: dict[Command, Callable[[], object]] = {
             Command.RECORD: self._record,
             Command.PLAY: dictation.play,
-            Command.ACCEPT: self._accept,
+            Command.ACCEPT: self._approve,
             Command.EDIT: lambda: self._edit(self._said),
             Command.OTHERS: self._show_candidates,
             Command.PASS: lambda: self._take_turn(session.pass_over),
@@ -114,7 +114,7 @@ class TeachScreen(QWidget):
             self._session,
             {
                 Verdict.APPROVE: self._accept,
-                Verdict.NEXT: self._session.show_next_wording,
+                Verdict.NEXT: self._show_next,
                 Verdict.EDIT: self.commands[Command.EDIT],
                 Verdict.DICTATE: self._talk,
                 Verdict.REJECT: lambda: self._take_turn(self._session.reject),
@@ -227,6 +227,16 @@ class TeachScreen(QWidget):
             choices["Use it for any"] = self.commands[Command.VOUCH]  # The card shows another.
         self._learned.hide()
         self.notice.tell(f"“{sentence.text}” {fate}. {sentence.reason}", choices)
+
+    def _approve(self) -> None:
+        if self._answer.isHidden() and self._lesson.prompt:
+            self.verdict_card.give(Verdict.APPROVE)
+        else:
+            self._accept()
+
+    def _show_next(self) -> None:
+        self._on_escape()
+        self._session.show_next_wording()
 
     def _accept(self, other: Utterance | None = None) -> None:
         self._take_turn(lambda: self._session.accept(other))

@@ -33,7 +33,7 @@ class VerdictCard(QFrame):
         self.suggestion = SentenceLabel("The suggestion", "compared")
         self._why_none = label(role="muted", wrap=True)
         self._buttons = {
-            verdict: button(verdict.caption, partial(self._give, verdict)) for verdict in Verdict
+            verdict: button(verdict.caption, partial(self.give, verdict)) for verdict in Verdict
         }
         self._buttons[Verdict.APPROVE].setProperty("role", "primary")
         for verdict, own in self._buttons.items():
@@ -42,7 +42,7 @@ class VerdictCard(QFrame):
             key.setAutoRepeat(False)
             key.setContext(Qt.ShortcutContext.WidgetShortcut)
             key.setKeys([QKeySequence(keys) for keys in verdict.keys])
-            key.activated.connect(partial(self._give, verdict))
+            key.activated.connect(partial(self.give, verdict))
         sides = row(
             column(label("The original", "muted"), self.original, STRETCH),
             column(self.caption, self.suggestion, self._why_none, STRETCH),
@@ -72,14 +72,12 @@ class VerdictCard(QFrame):
         self.suggestion.show_sentence(prompt.utterance, act, prompt.template)
         self.suggestion.setVisible(bool(prompt.wording))
         self._why_none.setVisible(not prompt.wording)
-        self._why_none.setText(
-            f"{session.why_no_suggestion(act)} Press Space to say it, E to type it, "
-            "or → to keep the original."
-        )
+        advice = "Press Space to say it, or E to type it." + " → shows the original." * (not has)
+        self._why_none.setText(f"{session.why_no_suggestion(act)} {advice}")
         self._buttons[Verdict.APPROVE].setEnabled(bool(prompt.wording))
         self._buttons[Verdict.REJECT].setEnabled(is_suggestion)
 
-    def _give(self, verdict: Verdict) -> None:
+    def give(self, verdict: Verdict) -> None:
         is_final = verdict in (Verdict.APPROVE, Verdict.REJECT)
         is_hasty = is_final and time.monotonic() - self._shown_at < GLANCE_S
         if self._buttons[verdict].isEnabled() and not is_hasty:
