@@ -36,6 +36,7 @@ class Chart(QWidget):
         self.plot.setMinimumHeight(90)
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self._curves: list[Any] = [self.plot.plot(antialias=True) for _ in _LINES]
+        self._curves[0].setZValue(1)  # The main line stays in sight where others meet it.
         self.why_empty = label(why_empty, "muted", wrap=True)
         self.why_empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         parts = column(label(title, "heading"), self._legend, self.plot, self.why_empty, spacing=2)
