@@ -27,6 +27,12 @@ def prompt() -> str:
     return header + "".join(f"{question(line, slot)} {value}\n\n" for line, slot, value in _SHOWN)
 
 
+def trimmed(value: str, slot: str, wording: str) -> str:
+    """Less a unit that the wording has after it: “10”, not “10 kg”, for `{weight} kg`."""
+    unit = re.search(rf"\{{{re.escape(slot)}\}}( ?[\w%]+)", wording)
+    return value.strip(' "').removesuffix(unit[1] if unit else "")
+
+
 def is_usable(value: str) -> bool:
     """A count of 1 has a grammar of its own, so a phrasing with it would suit no other."""
     is_text = value.lower() not in ("", "1", "yes", "no", "true", "false", "none", "?")

@@ -137,8 +137,9 @@ def _made_up(
     found = {}
     for slot, answers in zip(wordings, answered, strict=True):
         likeliest = sorted(answers, key=lambda answer: -answer.log_probability)
-        texts = (network.tokenizer.decode(answer.tokens).strip(' "') for answer in likeliest)
-        found[slot] = list(dict.fromkeys(filter(values.is_usable, texts)))[:SAMPLE_VALUES]
+        texts = (network.tokenizer.decode(answer.tokens) for answer in likeliest)
+        own = (values.trimmed(text, slot, wordings[slot]) for text in texts)
+        found[slot] = list(dict.fromkeys(filter(values.is_usable, own)))[:SAMPLE_VALUES]
     return found
 
 
