@@ -4,14 +4,15 @@
 
 Every other phrasing is dictated, in synthetic speech through a virtual microphone, and the
 rest are typed. Without a BOT and a sheet of PHRASINGS, it teaches the demo. In the quick review it
-prints and approves 30 suggestions, and then it exports to FOLDER.
+prints and approves suggestions, and then it exports to FOLDER.
 """
 
 import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -23,7 +24,7 @@ from benchmarks.window import pause, wait_for
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.exchange.importing import preview
-from nlg_trainer.exchange.phrasings import read_phrasings
+from nlg_trainer.exchange.phrasings import Phrasing, read_phrasings
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.preferences import Theme, home
 from nlg_trainer_assets import DEMO
@@ -39,7 +40,8 @@ READING_S = 4
 def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | None) -> None:
     """A transcript that is not what was said is corrected by hand."""
     screen = window.workspace.teach
-    screen.pick_up(act)
+    if act != window.workspace.session.lesson.ask().act:
+        screen.pick_up(act)
     pause(0.3)
     if microphone:
         speech = speak(text)
@@ -75,7 +77,7 @@ def review(window: Window, count: int, shoot: Callable[[str], None]) -> None:
         if number == 9:
             shoot("review")
         if card.suggestion.sentence:
-            QTest.keySequence(card, Verdict.APPROVE.keys[0])
+            QTest.keySequence(QApplication.focusWidget(), Verdict.APPROVE.keys[0])
         else:
             window.run(Command.PASS)
 
@@ -83,7 +85,6 @@ def review(window: Window, count: int, shoot: Callable[[str], None]) -> None:
 def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicrophone) -> None:
     window, started = app.make_window(), time.monotonic()
     window.resize(1280, 690)
-    window.activateWindow()
 
     def shoot(name: str, widget: QWidget = window) -> None:
         for shade in (Theme.DARK, Theme.LIGHT):
@@ -101,6 +102,16 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
     def settle() -> None:
         wait_for(lambda: not (session.upkeep.activity or window.dictation.loading))
 
+    def asked() -> Iterator[Phrasing]:
+        """A reference for each act that the app asks about. Where there is none, it passes."""
+        while True:
+            wait_for(lambda: not any(session.upkeep.due(session.upkeep.soon)))
+            signature = parse_act(session.lesson.ask().act).signature
+            if own := [phrasing for phrasing in rows[::2] if phrasing[1].signature == signature]:
+                yield own[0]
+            else:
+                window.run(Command.PASS)
+
     shoot("start")
     window.preview(bot)
     shoot_dialog("preview", lambda dialog: dialog.found).close()
@@ -114,8 +125,10 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
     rows = read_phrasings(sheet or DEMO / "references.csv", session.project, book)
     pause(1)
     settle()
-    for number, (row, act) in enumerate(rows if sheet else rows[::20]):
-        shown = parse_act(session.project.acts_with(act.signature)[0]) if sheet else act
+    for number, (row, act) in enumerate(rows if sheet else islice(asked(), 12)):
+        shown = parse_act(
+            session.project.acts_with(act.signature)[0] if sheet else session.lesson.ask().act
+        )
         text = book.fill(Sentence.of(act, row.text).wording, shown.values)
         answer(window, str(shown), text, None if number % 2 else microphone)
     wait_for(lambda: not any(session.upkeep.due(session.upkeep.soon)))
@@ -132,8 +145,10 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
     for command in (Command.SETTINGS, Command.SHORTCUTS):
         window.run(command)
         shoot_dialog(command.name.lower()).close()
+    window.activateWindow()  # With no window manager, nothing does that after a dialog.
+    wait_for(window.isActiveWindow)
     window.run(Command.SHOW_REVIEW)
-    review(window, 30, shoot)
+    review(window, 30 if sheet else 15, shoot)
     for command in (Command.SHOW_TRY, Command.SHOW_PROGRESS, Command.SHOW_RESPONSES):
         window.run(command)
         shoot(command.label.lower())

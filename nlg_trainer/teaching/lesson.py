@@ -330,7 +330,8 @@ class Lesson:
             sentence = sentence and self.project.add_sentences([sentence])[0]
             given = prompt, answer, draft, seconds
             turn = self._marker.mark(*given, sentence, self.settings, self.progress.wer)
-            turn = turn if scored else replace(turn, counts=())
+            # An answer in the quick review starts from the suggestion, so it is no test of it.
+            turn = turn if scored and not prompt.is_review else replace(turn, counts=())
             self.project.set_turn(len(self.turns) + 1, turn)
             self.project.set("prompt", None)
             self.project.set("draft", None)

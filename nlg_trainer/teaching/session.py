@@ -274,7 +274,7 @@ class Session:
     def echo(self) -> tuple[str, Act]:
         """A suggestion for a response that was never taught, to show what has been learned."""
         on_screen = self.lesson.prompt and parse_act(self.lesson.prompt.act).signature
-        for act in self.upkeep.soon if self.book.has_voice else ():
+        for act in self.upkeep.soon if self.book.has_voice and not self.lesson.is_reviewing else ():
             for wording in self.book.suggested(act.signature) if act.signature != on_screen else ():
                 return self.book.fill(wording, act.values) or "", act
         return "", Act("")

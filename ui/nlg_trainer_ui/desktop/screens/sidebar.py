@@ -44,7 +44,10 @@ class Sidebar(QWidget):
         )
         self.history.setFixedHeight(130)
         self.history.chosen.connect(lambda turn: pick_up(turn.prompt.act))
-        shown = card(column(self.bleu, self.approvals, self.done), margin=12)
+        stacked = column()
+        for chart in (self.bleu, self.approvals, self.done):
+            stacked.addWidget(chart, 1)
+        shown = card(stacked, margin=12)
         lay_out(self, column(shown, self.history, grow=shown, spacing=10), 0)
         self._timer = QTimer(self, interval=_REDRAW_MS, singleShot=True)
         self._timer.timeout.connect(self._redraw)

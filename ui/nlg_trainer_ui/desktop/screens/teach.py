@@ -74,6 +74,7 @@ class TeachScreen(QWidget):
         self._answer.advised.connect(self._tell)
         dictation.changed.connect(self._on_dictation)
         session.changed.prompt.connect(self._show_prompt)
+        session.changed.prompt.connect(self._show_echo)
         session.changed.wordings.connect(self._show_echo)
         session.changed.objection.connect(self._show_objection)
         session.changed.objection.connect(self._show_utterance)
