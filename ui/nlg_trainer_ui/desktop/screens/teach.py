@@ -128,9 +128,9 @@ class TeachScreen(QWidget):
         self._learned = card(column(caption, self.echo, spacing=2), "", 4)
         self._learned.hide()
         self.reach = ReachCard(self._session, self.commands[Command.REACH])
-        cards = self.advice, self.act_card, self.verdict_card, self._answer
+        cards = self.advice, self.act_card, self.verdict_card, self._answer, self.notice
         moves = row(command("Undo", Command.UNDO), STRETCH, self._pass)
-        notes = self.notice, self.reach, self.what_is_off, self._learned
+        notes = self.reach, self.what_is_off, self._learned
         main = scrolling(column(*cards, moves, *notes, STRETCH))
         self.sidebar = Sidebar(self._session, self.pick_up)
         lay_out(self, row(main, self.sidebar, grow=main, spacing=14), 0)

@@ -25,7 +25,6 @@ class Chart(QWidget):
         self, title: str, x_label: str, y_label: str, why_empty: str, y_max: float | None = None
     ) -> None:
         super().__init__(accessibleName=f"Chart: {title}")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # Equal shares.
         self.series: Series = {}
         self.x_label, self._y_label, self._y_max = x_label, y_label, y_max
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
@@ -34,6 +33,7 @@ class Chart(QWidget):
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.setMinimumHeight(90)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot.scene().sigMouseMoved.connect(self._hover)
         self._curves: list[Any] = [self.plot.plot(antialias=True) for _ in _LINES]
         self._curves[0].setZValue(1)  # The main line stays in sight where others meet it.
