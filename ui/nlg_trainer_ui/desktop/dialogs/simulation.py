@@ -32,8 +32,9 @@ class SimulationDialog(Dialog):
     def __init__(self, session: WindowSession, parent: QWidget) -> None:
         super().__init__("A simulated designer", parent, 1040, 600)
         self._path, self._alpha = session.project.path, session.lesson.settings.alpha
-        self._worker = polled_worker(self)  # Its own, so that teaching is not held up.
-        self.finished.connect(lambda: self._worker.close())
+        # Its own can be stopped in the middle of a step. Two at once would starve each other.
+        self._worker, self._teaching = polled_worker(self), session.upkeep.worker
+        self.finished.connect(self._stop)
         self.policies = {policy: QCheckBox(name) for policy, name in POLICIES.items()}
         for policy in (Policy.CONTEXTUAL, Policy.EXP3):
             self.policies[policy].setChecked(True)
@@ -77,7 +78,7 @@ class SimulationDialog(Dialog):
             setup = Setup(policy, recipe, self._alpha, wer, self.turns.value())
             call, show = partial(watched, path=self._path, setup=setup), partial(self._show, policy)
             self._worker.submit(Task(call, Priority.REST, self._finish, self._finish, show))
-        self.run_button.setEnabled(not chosen)
+        self._show_state()
 
     def _show(self, policy: Policy, step: Turn | Point) -> None:
         if isinstance(step, Turn):
@@ -88,4 +89,12 @@ class SimulationDialog(Dialog):
 
     def _finish(self, problem: UserError | None) -> None:
         self._notice.tell(str(problem or ""))
+        self._show_state()
+
+    def _stop(self) -> None:
+        self._worker.close()
+        self._show_state()
+
+    def _show_state(self) -> None:
+        self._teaching.pause(self._worker.is_busy)
         self.run_button.setEnabled(not self._worker.is_busy)
