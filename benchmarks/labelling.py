@@ -10,11 +10,15 @@ It does not show which writer made one, or how that ranked it.
 import json
 import string
 import sys
+import tempfile
+import time
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.bots import read_rows
 from nlg_trainer.checks.verdicts import CLASSES
+from nlg_trainer.research.results import Record
 
 LABELS = {"ok", "voice", *CLASSES} - {"same"}
 CHANGES = LABELS - {"ok", "voice", "clumsy", "tone"}  # Of meaning.
@@ -29,9 +33,9 @@ def read_labels(path: Path) -> Labels:
     return {(row["bot"], row["response"], row["candidate"]): row["label"] for row in rows}
 
 
-def ask(known: Labels, folder: Path, results: list[Path]) -> None:
+def ask(known: Labels, folder: Path, records: Iterable[Record]) -> None:
     voices, items = {}, defaultdict(lambda: defaultdict(set))
-    for record in (record for path in results for record in json.loads(path.read_text())):
+    for record in records:
         voices[bot := record["bot"]] = record["voice"]
         for one in record["responses"]:
             for wording in one["suggested"]:
@@ -66,6 +70,16 @@ def take(known: Labels, path: Path, folder: Path) -> None:
     path.write_text("".join(_line("\t".join(row)) for row in rows), "utf-8")
 
 
+def wait_for_labels(path: Path, sheets: Path, record: Record) -> Labels:
+    """Leave a sheet in a new folder under `sheets`, and take its labels once they are there."""
+    sheets.mkdir(parents=True, exist_ok=True)
+    ask(read_labels(path), folder := Path(tempfile.mkdtemp(dir=sheets)), [record])
+    while any(not sheet.with_suffix(".labels").exists() for sheet in folder.glob("*.txt")):
+        time.sleep(1)
+    take(known := read_labels(path), path, folder)
+    return known
+
+
 def _line(text: str) -> str:
     return text.replace("\n", "\\n") + "\n"
 
@@ -73,6 +87,6 @@ def _line(text: str) -> str:
 if __name__ == "__main__":
     action, (labels, folder, *results) = sys.argv[1], map(Path, sys.argv[2:])
     if action == "ask":
-        ask(read_labels(labels), folder, results)
+        ask(read_labels(labels), folder, (r for p in results for r in json.loads(p.read_text())))
     else:
         take(read_labels(labels), labels, folder)

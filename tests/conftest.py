@@ -69,6 +69,14 @@ def corpora():
 
 
 @pytest.fixture(scope="session")
+def public_bots():
+    folder = os.environ.get("NLG_TRAINER_BOTS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set NLG_TRAINER_BOTS to the folder of public bots: see docs/contributing.md")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
 def made_demo(tmp_path_factory):
     path = tmp_path_factory.mktemp("demo") / "demo.nlg"
     source = read_sources([DEMO])

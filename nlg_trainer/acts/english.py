@@ -48,6 +48,10 @@ def agree(before: str, slot: str, value: str, after: str) -> tuple[str, str, str
     return before, value, after
 
 
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
 def counts(slot: str) -> bool:
     return bool(_COUNTING_SLOT.search(slot))
 

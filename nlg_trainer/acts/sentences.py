@@ -1,5 +1,6 @@
 """A sentence of a project, and what is known of it."""
 
+import zlib
 from enum import StrEnum
 
 from msgspec import Struct
@@ -45,6 +46,11 @@ class Sentence(Struct, frozen=True):
     def identity(self) -> tuple[object, ...]:
         """What it shares with the sentences that are one wording to the designer."""
         return self.signature, self.wording, self.origin is Origin.TEMPLATE, *self.reach.values()
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells its wording from the project's others, without giving it away."""
+        return f"{zlib.crc32(f'{self.signature} {self.wording}'.encode()):08x}"
 
     @classmethod
     def of(

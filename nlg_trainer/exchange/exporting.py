@@ -1,23 +1,21 @@
 """Hands a project's wordings to a bot: those that ship, unless suggestions are asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
-from nlg_trainer.acts.wordings import placeholders
 from nlg_trainer.errors import UserError
+from nlg_trainer.exchange import copies, rewriting
+from nlg_trainer.exchange.sheet_rows import sheet_of
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import rnnlg
-from nlg_trainer.formats.sheets import GENERATED
+from nlg_trainer.formats.bots import rasa
+from nlg_trainer.formats.bots.bot import Bot
 from nlg_trainer.formats.tables import write_table
 from nlg_trainer.project.project import Project
-from nlg_trainer.project.records import Suggestions
-from nlg_trainer.teaching.pool import values_in
 from nlg_trainer.wording.generator import Generator
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -26,42 +24,71 @@ class Format(StrEnum):
     CSV = "csv"
     XLSX = "xlsx"
     RASA = "rasa"
+    DIALOGFLOW = "dialogflow"
     RNNLG = "rnnlg"
     MODEL = "model"
 
     @classmethod
-    def of(cls, path: Path) -> "Format":
-        for kind, suffixes in SUFFIXES.items():
+    def of(cls, path: Path, project: Project) -> "Format":
+        """A folder or a zip is for the bot that was imported."""
+        for kind, suffixes in _SUFFIXES.items():
             if path.suffix.lower() in suffixes:
                 return kind
+        if (path.suffix.lower() in ("", ".zip") or path.is_dir()) and (
+            own := cls.imported(project)
+        ):
+            return own
         raise UserError(f"Can't tell the format from the name {path.name}. Give it with --format.")
 
+    @classmethod
+    def imported(cls, project: Project) -> "Format | None":
+        return next((cls(name.partition("-")[0]) for name in project.bot_formats), None)
 
-SUFFIXES = {
+    @property
+    def is_bot(self) -> bool:
+        return self in (Format.RASA, Format.DIALOGFLOW)
+
+    def suffix(self, project: Project) -> str:
+        """The usual one: for a bot, that of what was imported. A folder has none."""
+        if not self.is_bot:
+            return _SUFFIXES[self][0]
+        bundle = project.bundle(_bot_format(project, self))
+        return ".zip" if bundle.archive else "" if len(bundle.files) > 1 else rasa.SUFFIXES[0]
+
+
+_SUFFIXES = {
     Format.CSV: (".csv", ".tsv"),
     Format.XLSX: (".xlsx",),
-    Format.RASA: (".yml", ".yaml"),
+    Format.RASA: rasa.SUFFIXES,
     Format.RNNLG: (".json",),
     Format.MODEL: (".nlgmodel",),
 }
 
 
-class SheetRow(NamedTuple):
-    act: str
-    text: str
-    origin: str
-    status: str
-    reach: str
+class Outlook(NamedTuple):
+    lines: list[Sentence]
+    changes: list[rewriting.Change]  # To a bot's files. Any other export is all new.
+    left_out: list[Sentence]  # The format can't hold them.
+    two_voiced: int  # Responses that have an original beside the designer's own wording.
 
 
 def lines(
-    project: Project, suggestions: int = 0, *, replace_originals: bool = False
+    project: Project,
+    suggestions: int = 0,
+    *,
+    replace_originals: bool = False,
+    without: Container[object] = (),
 ) -> list[Sentence]:
-    """The wordings that ship, and up to so many stored suggestions for each signature."""
+    """The wordings that ship, and up to so many stored suggestions for each signature.
+
+    Responses are in the order that they came in. `without` has sentences' identities.
+    """
     book = Phrasebook.of(project)
     found = [sentence for sentence in book.sentences.values() if book.status(sentence).ships]
+    found = [sentence for sentence in found if sentence.identity not in without]
+    order = {signature: i for i, signature in enumerate(dict.fromkeys(s.signature for s in found))}
     if replace_originals:
-        voiced = {sentence.signature for sentence in found if _can_replace(sentence)}
+        voiced = _in_own_voice(found)
         found = [s for s in found if s.origin is not Origin.TEMPLATE or s.signature not in voiced]
     for act, _ in project.signatures() if suggestions else ():
         found += [
@@ -69,7 +96,19 @@ def lines(
             for wording in book.suggested(act.signature)[:suggestions]
             if (text := book.fill(wording, act.values))
         ]
-    return sorted(found, key=lambda sentence: sentence.signature)
+    found = [sentence for sentence in found if sentence.identity not in without]
+    return sorted(found, key=lambda sentence: order.get(sentence.signature, len(order)))
+
+
+def outlook(project: Project, kind: Format, chosen: list[Sentence]) -> Outlook:
+    """What `export` would do."""
+    originals = {sentence.signature for sentence in chosen if sentence.origin is Origin.TEMPLATE}
+    two_voiced, names = len(originals & _in_own_voice(chosen)), project.names
+    if kind.is_bot:
+        planned = rewriting.plan(_bot(project, kind), project, chosen)
+        return Outlook(chosen, planned.changes, planned.left_out, two_voiced)
+    changes = [rewriting.Change(names.get(s.signature, s.act), "", s.text, s) for s in chosen]
+    return Outlook(chosen, changes, [], two_voiced)
 
 
 def export(
@@ -79,79 +118,59 @@ def export(
     chosen: Sequence[Sentence],
     *,
     overwrite: bool = False,
-) -> None:
+) -> list[Sentence]:
+    """Returns the wordings that the format can't hold."""
     if path.exists() and path.samefile(project.path):
         raise UserError(f"{path} is the project itself. Choose another name.")
+    if kind.is_bot:
+        return _write_bot(project, path, _bot(project, kind), chosen, overwrite=overwrite)
     with replacing(path, overwrite=overwrite) as scratch:
-        match kind:
-            case Format.CSV | Format.XLSX:
-                rows = map(_sheet_row, chosen)
-                write_table(scratch, SheetRow._fields, rows, workbook=kind is Format.XLSX)
-            case Format.RNNLG:
-                generator = Generator(Phrasebook(chosen, language=project.language))
-                rnnlg.write_rows(scratch, (_rnnlg_row(line, generator) for line in chosen))
-            case Format.RASA:
-                from nlg_trainer.exchange.responses import Responses
-
-                responses = Responses(project.documents, Generator(Phrasebook.of(project)))
-                scratch.write_text(responses.with_variants(chosen), encoding="utf-8")
-            case Format.MODEL:
-                _write_model(scratch, project, chosen)
+        if kind is Format.MODEL:
+            copies.write_model(scratch, project, chosen)
+        elif kind is Format.RNNLG:
+            generator = Generator(Phrasebook(chosen, language=project.language))
+            rnnlg.write_rows(scratch, (_rnnlg_row(line, generator) for line in chosen))
+        else:
+            write_table(scratch, *sheet_of(project, chosen), workbook=kind is Format.XLSX)
+    return []
 
 
-def _can_replace(sentence: Sentence) -> bool:
-    """Whether a sentence is the designer's, and any bot can say it with any values."""
-    inflects = any(held.form for held in placeholders(sentence.wording))
-    return sentence.origin is Origin.TAUGHT and not (sentence.reach or inflects)
+def _in_own_voice(chosen: Sequence[Sentence]) -> set[str]:
+    """The signatures whose originals could be replaced."""
+    return {sentence.signature for sentence in chosen if copies.can_replace(sentence)}
 
 
-def _sheet_row(line: Sentence) -> SheetRow:
-    origin = GENERATED if line.status is Status.SUGGESTED else line.origin
-    reach = "; ".join(f"{key}={value}" for key, value in line.reach.items())
-    return SheetRow(line.act, line.text, origin, line.status, reach)
+def _bot_format(project: Project, kind: Format) -> str:
+    """A Rasa domain can be made from nothing."""
+    own = [name for name in project.bot_formats if name.startswith(kind)]
+    if not own and kind is not Format.RASA:
+        raise UserError(
+            f"The project was not made from a {kind.title()} agent, so there is none to write back."
+        )
+    return own[0] if own else rasa.Rasa.NAME
+
+
+def _bot(project: Project, kind: Format) -> Bot:
+    return rewriting.stored_bot(project, _bot_format(project, kind))
+
+
+def _write_bot(
+    project: Project, path: Path, bot: Bot, chosen: Sequence[Sentence], *, overwrite: bool
+) -> list[Sentence]:
+    planned = rewriting.plan(bot, project, chosen)
+    bundle, suffix = bot.rewritten(planned.rewrites, planned.additions), path.suffix.lower()
+    is_folder = path.is_dir() or len(bundle.files) > 1 or (bot.bundle.files and not suffix)
+    if suffix == ".zip":
+        bundle.write_zip(path, overwrite=overwrite)
+    elif isinstance(bot, rasa.Rasa) and (suffix in rasa.SUFFIXES or not is_folder):
+        with replacing(path, overwrite=overwrite) as scratch:
+            scratch.write_bytes(rasa.as_one_file(bundle))
+    else:
+        bundle.write_folder(path, overwrite=overwrite)
+    return planned.left_out
 
 
 def _rnnlg_row(line: Sentence, generator: Generator) -> tuple[str, str, str]:
     is_template = line.origin is Origin.TEMPLATE
     template = line.text if is_template else generator.plain(parse_act(line.act))
     return line.act, line.text, template or line.text
-
-
-def _write_model(path: Path, project: Project, chosen: Sequence[Sentence]) -> None:
-    """A model file is a project file with only these sentences: no log, and no weights."""
-    from nlg_trainer.exchange.responses import documents_with_only
-
-    book = Phrasebook.of(project)
-    sentences = sorted((s for s in chosen if s.status.ships), key=lambda sentence: sentence.id)
-    documents = documents_with_only(sentences, project)
-    # Where a template is left out, what replaces it is joined to others in its place.
-    kept = {sentence.signature for sentence in sentences if sentence.origin is Origin.TEMPLATE}
-    heirs = {s.signature: s for s in sentences if _can_replace(s) and s.signature not in kept}
-    sentences += [
-        replace(heir, origin=Origin.TEMPLATE, status=Status.TEMPLATE)
-        for signature, heir in heirs.items()
-        if book.shipping(signature, Origin.TEMPLATE)
-    ]
-    suggested: dict[str, Suggestions] = {}
-    for line in (line for line in chosen if not line.status.ships):
-        stored = suggested.get(line.signature) or Suggestions([], 0.0, 0, 0, 0, 0)
-        suggested[line.signature] = replace(stored, wordings=[*stored.wordings, line.wording])
-    acts = [act for act, _ in project.signatures()]
-    # A rejected wording is not in the file, but one made of joined templates could come back.
-    rejected = [*acts, *(parse_act(signature) for signature, _ in book.rejections)]
-    plains = ((act.signature, book.plain(act)) for act in rejected)
-    joined = {(key, plain.wording) for key, plain in plains if plain and plain.templates[1:]}
-    with Project(path, create=True) as target, target.transaction():
-        for key, value in {
-            "is_model": True,
-            "documents": documents,
-            "language": book.language,
-        }.items():
-            target.set(key, value)
-        target.add_sentences(sentences)
-        target.add_acts(acts)
-        target.add_values(values_in(acts))
-        target.set_suggestions(suggested)
-        for rejection in joined:
-            if book.is_rejected(*rejection):
-                target.set_rejected(rejection, True)

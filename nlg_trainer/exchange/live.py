@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 
 from nlg_trainer.acts import english
-from nlg_trainer.exchange.responses import Responses
+from nlg_trainer.exchange.rasa_answers import RasaAnswers
+from nlg_trainer.formats.bots.rasa import Rasa
 from nlg_trainer.project.project import Project
 from nlg_trainer.wording.generator import Generator
 from nlg_trainer.wording.phrasebook import Phrasebook
@@ -14,7 +15,7 @@ _COARSEST_CLOCK_S = 2  # FAT's.
 
 class LiveProject:
     generator: Generator
-    responses: Responses
+    rasa: RasaAnswers
 
     def __init__(self, path: Path, *, suggestions: bool = False) -> None:
         self._path, self._suggestions = path, suggestions
@@ -34,11 +35,7 @@ class LiveProject:
         with Project(self._path) as project:
             generator = Generator(Phrasebook.of(project), suggestions=self._suggestions)
             acts = [act for act, _ in project.signatures()]
-            responses = Responses(project.documents, generator, acts)
+            domain = Rasa(project.bundle(Rasa.NAME))
+            rasa = RasaAnswers(domain, generator, acts, project.placeholders)
             self.version = project.versions.current().id
-        responses.drop_what_was_taken_back()
-        self.generator, self.responses, self._seen = (
-            generator,
-            responses,
-            None if is_fresh else state,
-        )
+        self.generator, self.rasa, self._seen = generator, rasa, None if is_fresh else state

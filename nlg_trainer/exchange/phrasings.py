@@ -3,9 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from rapidfuzz import fuzz
+
 from nlg_trainer.acts.act import Act, Kind
 from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.errors import UserError
+from nlg_trainer.formats.columns import Choice
 from nlg_trainer.formats.rnnlg import ordinary
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.formats.source import Row
@@ -14,10 +17,17 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 
 Phrasing = tuple[Row, Act]
 
+_CLEAR_LEAD = 15  # Points of likeness, out of 100.
 
-def read_phrasings(path: Path, project: Project, book: Phrasebook) -> list[Phrasing]:
+
+def read_phrasings(
+    path: Path,
+    project: Project,
+    book: Phrasebook,
+    columns: Choice = Choice(),  # noqa: B008
+) -> list[Phrasing]:
     """If one row can't be read, none is."""
-    read = [(row, act_for(row, book)) for row in read_sheet(path, Origin.TAUGHT).rows]
+    read = [(row, act_for(row, book)) for row in read_sheet(path, Origin.TAUGHT, columns).rows]
     if project.is_corpus:
         return [(row._replace(text=ordinary(row.text, act)), act) for row, act in read]
     return read
@@ -39,21 +49,26 @@ def untaught(phrasings: list[Phrasing], project: Project) -> list[Phrasing]:
 
 
 def act_for(row: Row, book: Phrasebook) -> Act:
-    """A row that names a response is for that one of its variants whose slots it has."""
+    """A row that names a response is for that one of its variants whose slots it has.
+
+    Of several, it is for the one that it is clearly most like, or else for the default.
+    """
     given = book.read(row.parsed())
-    if not row.response:
+    if not row.is_by_name:
         return given
-    acts = book.acts_of_type(given.type)
-    if not acts:
-        raise UserError(
-            f"{row.where}: The project has no response “{row.response}”. Check the name."
-        )
+    if not (acts := book.named(row.name)):
+        raise UserError(f"{row.where}: The project has no response “{row.name}”. Check the name.")
     fitting = [act for act in acts if act.values.keys() == given.values.keys()] or acts
     always = [act for act in fitting if all(slot.kind is Kind.TEXT for slot in act.slots)]
-    if len(choices := always or fitting) > 1:
+    if len(choices := always or fitting) > 1 and not row.original:
         listed = ", ".join(act.signature for act in choices[:4])
         raise UserError(
-            f"{row.where}: “{row.response}” could mean any of {listed}. "
+            f"{row.where}: “{row.name}” could mean any of {listed}. "
             "Use the placeholders of one of them, or a sheet with an `act` column."
         )
-    return choices[0].blank()
+
+    def likeness(act: Act) -> float:
+        lead = _CLEAR_LEAD * (act is choices[0] and not row.original)
+        return fuzz.ratio((row.original or row.text).lower(), book.meaning(act).lower()) + lead
+
+    return max(fitting, key=likeness).blank()

@@ -1,25 +1,29 @@
-"""Sheets of `act,text` rows, and tables of values."""
+"""Sheets of responses: a name or an act for each row, and its copy."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from nlg_trainer.acts.act import Act, Kind, Slot, act_type
 from nlg_trainer.acts.sentences import Origin, Status
-from nlg_trainer.acts.wordings import placeholders
+from nlg_trainer.acts.wordings import placeholder, placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import e2e
-from nlg_trainer.formats.source import Row, Source
-from nlg_trainer.formats.tables import Table, read_table, write_table
+from nlg_trainer.formats.columns import Choice, Columns, UnclearColumnsError, columns_in
+from nlg_trainer.formats.source import Row, Source, slots_of
+from nlg_trainer.formats.spellings import key_of
+from nlg_trainer.formats.tables import Grid, Table, read_grids, write_table
+from nlg_trainer.formats.values import table_of_values, values_in_tables
 
-_ACT_COLUMNS = ("act", "acts", "dialog_act", "dialogue_act", "mr")
-_TEXT_COLUMNS = ("text", "sentence", "template", "phrasing", "utterance", "response", "ref")
-
-_NAME = "response"
 GENERATED = "generated"  # The origin of a suggestion, in the sheets that `export` writes.
+OUR_COLUMNS = ("response", "original", "text", "status", "act", "origin", "reach", "exported_as")
 
 _SWALLOWED_ROW = re.compile(r"\n\W?\w+\(.*\)\W?[,;\t|]")
+_BRACED = r"\{\{\s*\w[^{}]*\}\}|\{\s*\w[\w .#:-]*\}"
+_PLACEHOLDER = re.compile(rf"{_BRACED}|\$[A-Za-z_]\w*(?:\.[a-z_]\w*)*")
+# In a sheet that we exported from a bot, with an act to say which of these are slots.
+_ANY_PLACEHOLDER = re.compile(rf"{_BRACED}|\$sys\.func\.\w+\(.*?\)+|[$#][\w.\[\]-]*[\w\]]")
 
 STARTER = [
     ("inform(name='Blue Door';food=Thai)", "Blue Door serves Thai food."),
@@ -32,52 +36,25 @@ STARTER = [
 ]
 
 
-def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE) -> Source:
-    table = read_table(path, lambda header: all(_columns(header)))
-    if table is None:
-        raise UserError(
-            f"{path.name} has no header row with the columns `act` (or `response`) and `text`. "
-            "Add one."
-        )
-    act_column, text_column = _columns(table.header)
-    source = Source(is_corpus=(act_column, text_column) == ("mr", "ref"))
-    for number, cells in table.rows:
-        where = f"{path.name}, row {number}"
-        named = _named(table, cells, where, act_column, text_column)
-        act, text = named.get(act_column, ""), named.get(text_column, "")
-        if source.is_corpus:
-            own = Origin.CORPUS if origin is Origin.TEMPLATE else origin
-            source.rows.append(Row(where, e2e.act_text(act), text, own, number=number))
-            source.acts.append(source.rows[-1].act)
-        elif act or text:
-            row = _standing(Row(where, act, text, origin, number=number), named)
-            name = named.get(_NAME, "") if text_column != _NAME else ""
-            with_act = row._replace(act=with_placeholders(row), name=name)
-            source.rows.append(by_name(row) if act_column == _NAME else with_act)
+def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE, choice: Choice = Choice()) -> Source:  # noqa: B008
+    """Every visible sheet of a workbook. One whose columns are the others' slots holds values."""
+    grids = read_grids(path)
+    tables = {grid.name: grid.table(lambda header: _fit(header, choice)) for grid in grids}
+    if not any(tables.values()):
+        raise _no_columns(path, grids, choice)
+    rows = {name: [*_rows(table, origin, choice)] for name, table in tables.items() if table}
+    source, slots = Source(), slots_of(row for own in rows.values() for row in own)
+    for grid in grids:
+        table, values = tables[grid.name], table_of_values(grid, slots) if grids[1:] else None
+        if values and (not table or {*map(key_of, filter(None, values.header))} <= slots):
+            source.add(values_in_tables([values], slots))
+        elif table:
+            source.add(_described(table, rows[grid.name], choice))
+        else:
+            source.notes.append(f"{grid.name}: It has neither copy nor values, and was not read.")
     if not source.rows:
         raise UserError(f"{path.name} has no rows under its header. Add some.")
     return source
-
-
-def read_values(path: Path, slots: Collection[str]) -> list[dict[str, str]]:
-    """A table with a column for each slot, and a row for each entity."""
-    table = read_table(path, lambda header: len(set(header) & set(slots)))
-    if table is None:
-        wanted = ", ".join(sorted(slots))
-        raise UserError(
-            f"{path.name} has no column named after a slot ({wanted}). Add a header row."
-        )
-    entities = []
-    for number, cells in table.rows:
-        if any(cell.strip() for cell in cells[len(table.header) :]):
-            raise _too_many_cells(f"{path.name}, row {number}", table)
-        named = zip(table.header, cells, strict=False)
-        entities.append(
-            {name: cell.strip() for name, cell in named if name in slots and cell.strip()}
-        )
-    if not entities:
-        raise UserError(f"{path.name} has no rows under its header. Add some.")
-    return entities
 
 
 def write_starter(path: Path, *, overwrite: bool) -> None:
@@ -85,38 +62,133 @@ def write_starter(path: Path, *, overwrite: bool) -> None:
         write_table(scratch, ("act", "text"), STARTER)
 
 
-def with_placeholders(row: Row) -> str:
-    """The row's act. In `inform(name;food)`, a slot is text if the sentence has its placeholder."""
+def with_act(row: Row) -> Row:
+    """In `inform(name;food)`, a slot is text if the sentence has its placeholder."""
     try:
         act = row.parsed()
     except UserError:
-        return row.act  # Reported with the other problems.
+        return row  # Reported with the other problems.
+    row = _with_our_placeholders(row, _ANY_PLACEHOLDER, {slot.name for slot in act.slots})
     held = {found.slot for found in placeholders(row.text)}
     if not any(slot.kind is Kind.ASKED and slot.name in held for slot in act.slots):
-        return row.act
+        return row
 
     def read(slot: Slot) -> Slot:
         return Slot(slot.name, Kind.TEXT) if slot.kind is Kind.ASKED and slot.name in held else slot
 
     act = Act.joining([Act(part.type, tuple(map(read, part.slots))) for part in act.parts])
-    return str(act.with_values({key: value or f"{{{key}}}" for key, value in act.values.items()}))
+    values = {key: value or f"{{{key}}}" for key, value in act.values.items()}
+    return row._replace(act=str(act.with_values(values)))
 
 
-def by_name(row: Row) -> Row:
+def by_name(row: Row, name: str) -> Row:
     """A response's name gives its act's type, and the sentence's placeholders its slots."""
+    row = _with_our_placeholders(row, _PLACEHOLDER, None)
     keys = dict.fromkeys(held._replace(form="") for held in placeholders(row.text))
-    act = Act(act_type(row.act), tuple(Slot(held.slot, Kind.TEXT) for held in keys))
-    return row._replace(act=str(act.blank()), response=row.act) if row.act else row
+    act = Act(act_type(name), tuple(Slot(held.slot, Kind.TEXT) for held in keys))
+    return row._replace(act=str(act.blank()) if name else "", name=name, is_by_name=True)
 
 
-def _columns(header: list[str]) -> tuple[str, str]:
-    """`response` is the name of one where there is no act, and otherwise may be the text."""
-    act = next((name for name in (*_ACT_COLUMNS, _NAME) if name in header), "")
-    return act, next((name for name in _TEXT_COLUMNS if name in header and name != act), "")
+def _with_our_placeholders(
+    row: Row, pattern: re.Pattern[str], slots: Collection[str] | None
+) -> Row:
+    spellings: dict[str, str] = {}
+
+    def ours(found: re.Match[str]) -> str:
+        if held := placeholder(found[0]):
+            spellings.update({} if held.form else {held.key: found[0]})
+            return found[0]
+        spelling = found[0]
+        while slots is not None and key_of(spelling) not in slots:  # “$size-inch”
+            if not (spelling := re.sub(r"[.-]?[^.-]*$", "", spelling, count=1)):
+                return found[0]
+        spellings[key := key_of(spelling)] = spelling
+        return f"{{{key}}}{found[0][len(spelling) :]}"
+
+    return row._replace(text=pattern.sub(ours, row.text), spellings=spellings)
+
+
+def _fit(header: list[str], choice: Choice) -> int:
+    columns = columns_in(header, choice)
+    return columns.certainty if columns else 0
+
+
+def _no_columns(path: Path, grids: list[Grid], choice: Choice) -> UnclearColumnsError:
+    widest = (grid.table(lambda header: sum(map(bool, header))) for grid in grids)
+    header = max((table.header for table in widest if table), key=len, default=[])
+    has = f" It seems to have: {', '.join(' '.join(c.split())[:30] for c in header[:12] if c)}."
+    name, text = (
+        f"“{given}”" if given else usual
+        for given, usual in zip(choice, ("a name (or `act`)", "`text`"), strict=True)
+    )
+    return UnclearColumnsError(
+        f"{path.name} has no header row with columns for {name} and {text}.{has * bool(header)} "
+        "Add one, or choose the columns (--name-column, --text-column).",
+        header,
+    )
+
+
+def _described(table: Table, rows: list[Row], choice: Choice) -> Source:
+    columns = _columns(table, choice)
+    if columns.rivals:
+        either = " or ".join(f"“{table.header[i]}”" for i in (columns.texts[0], *columns.rivals))
+        message = f"{table.name}: The copy could be in {either}. Choose one (--text-column)."
+        raise UnclearColumnsError(message, table.header)
+    name = columns.act if columns.act is not None else columns.name or 0
+    is_corpus = _is_e2e(table, columns)
+    return Source(
+        rows,
+        acts=[row.act for row in rows if is_corpus],
+        is_corpus=is_corpus,
+        header=[cell for cell in table.header if cell],
+        columns=Choice(table.header[name], table.header[columns.texts[0]]),
+    )
+
+
+def _columns(table: Table, choice: Choice) -> Columns:
+    columns = columns_in(table.header, choice)
+    assert columns
+    return columns
+
+
+def _is_e2e(table: Table, columns: Columns) -> bool:
+    return [key_of(table.header[i or 0]) for i in (columns.act, columns.texts[0])] == ["mr", "ref"]
+
+
+def _rows(table: Table, origin: Origin, choice: Choice) -> Iterator[Row]:
+    columns, keys = _columns(table, choice), list(map(key_of, table.header))
+    used, is_e2e = {columns.act, columns.name, *columns.texts}, _is_e2e(table, columns)
+    ours = OUR_COLUMNS if "exported_as" in keys else ("status", "origin", "reach")
+    marks = {key: keys.index(key) for key in ours if key in keys and keys.index(key) not in used}
+    theirs = [i for i, key in enumerate(keys) if table.header[i] and i not in used]
+    for number, given in table.rows:
+        cells = _mended(table, number, given, columns)
+        act, name = ("" if i is None else cells[i] for i in (columns.act, columns.name))
+        texts = [cells[i] for i in columns.texts if cells[i]] or [""] * bool(act or name)
+        for text in texts:
+            row = Row(f"{table.name}, row {number}", act, text, origin, number=number, name=name)
+            if is_e2e:
+                own = Origin.CORPUS if origin is Origin.TEMPLATE else origin
+                yield row._replace(act=e2e.act_text(act), origin=own)
+                continue
+            row = _standing(row, {key: cells[i] for key, i in marks.items()})
+            kept = (i for i in theirs if not _is_ours(keys[i], cells[i], marks))
+            row = row._replace(cells={table.header[i]: cells[i] for i in kept})
+            yield (
+                with_act(row)
+                if act or (columns.act is not None and not name)
+                else by_name(row, name)
+            )
+
+
+def _is_ours(key: str, cell: str, marks: Collection[str]) -> bool:
+    """A status such as Draft is the user's own."""
+    known = {"status": [*Status], "origin": [*Origin, GENERATED]}.get(key)
+    return key in marks and (known is None or not cell or cell.lower() in known)
 
 
 def _standing(row: Row, cells: dict[str, str]) -> Row:
-    """From the columns that `export` writes. Any other status, such as Draft, is none."""
+    """From the columns that `export` writes."""
     written, marked = (cells.get(name, "").lower() for name in ("origin", "status"))
     origin = Origin(written) if written in list(Origin) else row.origin
     status = Status(marked) if marked in list(Status) else None
@@ -129,36 +201,27 @@ def _standing(row: Row, cells: dict[str, str]) -> Row:
         status=status or (Status.SUGGESTED if written == GENERATED else None),
         is_copy=status is Status.APPROVED and not written,
         reach=cells.get("reach", ""),
+        original=cells.get("original", ""),
+        exported_as=cells.get("exported_as", ""),
     )
 
 
-def _named(table: Table, cells: list[str], where: str, act: str, text: str) -> dict[str, str]:
-    """A row's cells by column. A typed row may leave the separators inside its cells unquoted."""
-    cells = list(cells)
-    i = table.header.index(act)
-    while (
-        table.separator
-        and i + 1 < len(cells)
-        and cells[i].count("(") > cells[i].count(")")
-        and len(cells) > len(table.header)
-    ):
+def _mended(table: Table, number: int, cells: list[str], columns: Columns) -> list[str]:
+    """A cell for each column. A typed row may leave the separators inside its cells unquoted."""
+    cells, width, i = list(cells), len(table.header), columns.act or 0
+    while table.separator and len(cells) > max(width, i + 1) and _is_open(cells[i]):
         cells[i : i + 2] = [cells[i] + table.separator + cells[i + 1]]
-    extra = [cell for cell in cells[len(table.header) :] if cell.strip()]
-    if extra and table.separator:
-        if table.header[-1] != text or table.separator not in ",;":
-            raise _too_many_cells(where, table)
-        cells[len(table.header) - 1 :] = [
-            f"{table.separator} ".join([cells[len(table.header) - 1], *extra])
-        ]
-    if any(_SWALLOWED_ROW.search(cell) for cell in cells):
-        raise UserError(f"{where}: A quote is left open, and swallows the rows below. Close it.")
-    return {
-        name: cell.strip() for name, cell in reversed(list(zip(table.header, cells, strict=False)))
-    }
+    if table.separator and (extra := [cell for cell in cells[width:] if cell.strip()]):
+        if columns.texts != [width - 1] or table.separator not in ",;":
+            raise table.too_many_cells(number)
+        cells[width - 1 :] = [f"{table.separator} ".join([cells[width - 1], *extra])]
+    if table.separator and any(_SWALLOWED_ROW.search(cell) for cell in cells):
+        raise UserError(
+            f"{table.name}, row {number}: A quote is left open, and swallows the rows below. "
+            "Close it."
+        )
+    return [*map(str.strip, cells), *[""] * (width - len(cells))]
 
 
-def _too_many_cells(where: str, table: Table) -> UserError:
-    return UserError(
-        f"{where}: There are more cells than the header has. "
-        f"Put double quotes around any cell that holds “{table.separator or ','}”."
-    )
+def _is_open(act: str) -> bool:
+    return act.count("(") > act.count(")")

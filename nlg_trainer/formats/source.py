@@ -1,16 +1,26 @@
 """What every reader returns."""
 
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
+from nlg_trainer.formats.columns import Choice
 
-MAX_FILE_BYTES = 100_000_000
+if TYPE_CHECKING:
+    from nlg_trainer.formats.bots.bot import Bot
+
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 100_000_000, 200_000_000
 MAX_ROWS = 500_000
+NO_VALUE = "#UNSAVED!"  # In the place of a formula that was saved without its value.
+_CELL_ERRORS = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #N/A #SPILL! #CALC! #ERROR!".split()
+# Excel's own. Given more to choose from, short Western text is taken for other languages.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 
 
 class Row(NamedTuple):
@@ -20,23 +30,30 @@ class Row(NamedTuple):
     origin: Origin = Origin.TEMPLATE
     status: Status | None = None  # Where a sheet, or another project, gives one.
     stored: Sentence | None = None  # From another project, which has checked it.
-    response: str = ""  # The name that the row had in place of an act.
-    name: str = ""  # Of its response, where it has that as well as an act.
+    name: str = ""  # Of its response.
+    is_by_name: bool = False  # Its act was made of that name and its placeholders.
     is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
     reach: str = ""  # As an exported sheet has it: `key=value; …`.
+    original: str = ""  # That too.
+    exported_as: str = ""  # The status and the wording that the row had when it was exported.
     number: int = 0  # In a sheet.
+    spellings: Mapping[str, str] = {}  # Of its placeholders, by key.
+    cells: Mapping[str, str] = {}  # The user's other columns, by header.
 
     def parsed(self) -> Act:
         """The row's act. Raises an error that names the row if the row can't be used at all."""
+        needed = "name" if self.is_by_name else "act"
         try:
             if not self.act.strip():
-                raise UserError("There is a sentence but no act. Add the act.")
+                raise UserError(f"There is a sentence but no {needed}. Add the {needed}.")
+            if fault := cell_fault(self.text) or cell_fault(self.name):
+                raise UserError(fault)
             if len(self.text) > MAX_SENTENCE_CHARACTERS:
                 raise UserError(
                     f"The sentence is over {MAX_SENTENCE_CHARACTERS:,} characters long. Shorten it."
                 )
             if not self.text.strip():
-                raise UserError("There is an act but no sentence. Add the sentence.")
+                raise UserError(f"The {needed} has no sentence. Add the sentence.")
             return parse_act(self.act)
         except UserError as error:
             raise UserError(f"{self.where}: {error}" if self.where else error) from error
@@ -59,11 +76,13 @@ class Source:
     acts: list[str] = field(default_factory=list)  # To ask about. Without any, some are made up.
     keywords: dict[str, list[str]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
-    documents: dict[str, str] = field(default_factory=dict)  # Files that an export adds to.
+    bots: dict[str, "Bot"] = field(default_factory=dict)  # To be written back, by format.
     rejections: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was read but could not be used, and why.
     is_corpus: bool = False
     language: str = ""  # If it is known; otherwise it is told from the sentences.
+    header: list[str] = field(default_factory=list)  # Of the first sheet.
+    columns: Choice = Choice()  # noqa: RUF009  Those of it that were read.
 
     def add(self, other: "Source") -> None:
         self.rows += other.rows
@@ -73,30 +92,45 @@ class Source:
         self.rejections += other.rejections
         self.keywords |= other.keywords
         self.spellings |= other.spellings
-        self.documents |= other.documents
+        self.bots = other.bots | self.bots
+        if not self.header:
+            self.header, self.columns = other.header, other.columns
         self.notes += other.notes
         self.is_corpus |= other.is_corpus
 
 
-def check_size(path: Path) -> None:
+def slots_of(rows: Iterable[Row]) -> set[str]:
+    slots: set[str] = set()
+    for row in rows:
+        with suppress(UserError):
+            slots |= {slot.name for slot in row.parsed().slots}
+    return slots
+
+
+def cell_fault(cell: str) -> str:
+    if cell == NO_VALUE:
+        return "The cell's formula has no saved value. Open the file in a spreadsheet, and save it."
+    return f"The cell shows the error {cell} Mend its formula." if cell in _CELL_ERRORS else ""
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        size = path.stat().st_size
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise UserError(
+                f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files."
+            )
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"Can't read {path}: {error.strerror}. Check the name.") from error
-    if size > MAX_FILE_BYTES:
-        raise UserError(
-            f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files."
-        )
 
 
 def read_text(path: Path) -> str:
-    check_size(path)
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
+    import charset_normalizer
+
+    text = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=9)
+    if not (best := text.best()):
         raise UserError(
-            f"{path.name} is not UTF-8 text. Save it again as UTF-8 (in Excel: “CSV UTF-8”, "
-            "or .xlsx)."
-        ) from error
-    except OSError as error:
-        raise UserError(f"Can't read {path}: {error.strerror}. Check the name.") from error
+            f"{path.name} is not text that can be read. Save it again as UTF-8 (in Excel: "
+            "“CSV UTF-8”, or .xlsx)."
+        )
+    return str(best)

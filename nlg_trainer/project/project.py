@@ -14,6 +14,7 @@ from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.language import ENGLISH
 from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.errors import UserError
+from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.formats.source import HeldOut
 from nlg_trainer.project import backups, database, schema
 from nlg_trainer.project.lock import sole_writer
@@ -48,8 +49,8 @@ class Project:
                     f"{path} is an exported model, which can't be taught. Open its project."
                 )
             with database.explained(path):
-                if database.format_version(self._connection, path) < schema.FORMAT_VERSION:
-                    self._migrate(opened, in_place=writable)
+                if (old := database.format_version(self._connection, path)) < schema.FORMAT_VERSION:
+                    self._migrate(old, opened, in_place=writable)
             self._closing = opened.pop_all()
 
     @classmethod
@@ -82,16 +83,18 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _migrate(self, opened: ExitStack, *, in_place: bool) -> None:
+    def _migrate(self, version: int, opened: ExitStack, *, in_place: bool) -> None:
         from nlg_trainer.project import format_1
 
         if in_place:
-            backups.keep_copy(self.path, "format 1.nlg")
+            backups.keep_copy(self.path, f"format {version}.nlg")
         else:
             memory = opened.enter_context(closing(sqlite3.connect("", isolation_level=None)))
             self._connection.backup(memory)
             self._connection = memory
-        format_1.migrate(self._connection)
+        if version == 1:
+            format_1.migrate(self._connection)
+        self._connection.executescript(schema.FROM_FORMAT_2)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with database.explained(self.path):
@@ -163,8 +166,14 @@ class Project:
         return self.get("spellings", dict[str, str], {})
 
     @property
-    def documents(self) -> dict[str, str]:
-        return self.get("documents", dict[str, str], {})
+    def placeholders(self) -> dict[str, dict[str, str]]:
+        """By signature and key: how the designer's file spells each."""
+        return self.get("placeholders", dict[str, dict[str, str]], {})
+
+    @property
+    def cells(self) -> dict[str, dict[str, str]]:
+        """By a wording's `fingerprint`: the other columns of the row that it came in."""
+        return self.get("cells", dict[str, dict[str, str]], {})
 
     @property
     def names(self) -> dict[str, str]:
@@ -180,6 +189,23 @@ class Project:
     def revision(self) -> int:
         """Goes up with each change to what a writer learns from."""
         return self.get("revision", int, 0)
+
+    # The files of an imported bot
+
+    @property
+    def bot_formats(self) -> list[str]:
+        return [name for (name,) in self.query("SELECT DISTINCT format FROM bot_files")]
+
+    def bundle(self, kind: str) -> Bundle:
+        sql = "SELECT name, content FROM bot_files WHERE format = ? ORDER BY rowid"
+        files = dict(self.query(sql, kind))
+        return Bundle(archive=files.pop("", b""), files=files)
+
+    def set_bundle(self, kind: str, bundle: Bundle) -> None:
+        rows = ((kind, *file) for file in (bundle.files | {"": bundle.archive}).items())
+        with self.transaction() as connection:
+            connection.execute("DELETE FROM bot_files WHERE format = ?", (kind,))
+            connection.executemany("INSERT INTO bot_files VALUES (?, ?, ?)", rows)
 
     # Sentences
 

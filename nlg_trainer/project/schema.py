@@ -1,9 +1,14 @@
 """The tables of a project file. A change to them needs a new format version and a migration."""
 
 APPLICATION_ID = 0x4E4C4754  # "NLGT"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
-# Text is the truth: all but `versions.weights` is text, in JSON where it has parts.
+# An imported bot's files, as they came. The zip that held them has no name.
+_BOT_FILES = """CREATE TABLE IF NOT EXISTS bot_files (
+    format TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL
+) STRICT"""
+
+# Text is the truth: all but weights and a bot's files is text, in JSON where it has parts.
 TABLES = (
     "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT",
     """CREATE TABLE acts (
@@ -28,10 +33,16 @@ TABLES = (
         signature TEXT, wording TEXT, PRIMARY KEY (signature, wording)
     ) STRICT""",
     "CREATE TABLE turns (id INTEGER PRIMARY KEY, turn TEXT NOT NULL) STRICT",
+    _BOT_FILES,
     # The last two are a cache: whatever is missing from them is made again.
     "CREATE TABLE suggestions (signature TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT",
     """CREATE TABLE versions (
         id INTEGER PRIMARY KEY AUTOINCREMENT, summary TEXT NOT NULL, weights BLOB
     ) STRICT""",
 )
+FROM_FORMAT_2 = f"""BEGIN IMMEDIATE; {_BOT_FILES};
+    INSERT INTO bot_files SELECT files.key, 'domain.yml', CAST(files.value AS BLOB)
+        FROM settings, json_each(settings.value) AS files WHERE settings.key = 'documents';
+    DELETE FROM settings WHERE key = 'documents';
+    PRAGMA user_version = 3; COMMIT"""
 INSERT_SENTENCE = f"INSERT INTO sentences VALUES ({', '.join('?' * 12)})"

@@ -11,7 +11,6 @@ from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import placeholder
 from nlg_trainer.checks.literal import LiteralChecks, is_speakable
 from nlg_trainer.checks.phrasings import literally_checked
-from nlg_trainer.checks.style import broken_rule, restyled
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Project
@@ -22,6 +21,7 @@ from nlg_trainer.teaching.marking import Marker
 from nlg_trainer.teaching.policies import make_bandit
 from nlg_trainer.teaching.progress import Progress
 from nlg_trainer.teaching.responses import Responses
+from nlg_trainer.teaching.utterances import Utterances
 from nlg_trainer.wording.generator import Generator, Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -52,6 +52,7 @@ class Lesson:
         """Work out the state from the log again, after changes outside the loop."""
         self.agenda = Agenda(self.project, self.book, self.turns)
         self.responses = Responses(self.book, self.agenda.examples)
+        self._utterances = Utterances(self.generator, self.responses)
         self._checks, self._marker = LiteralChecks(self.book), Marker(self.project)
         self._replay()
 
@@ -68,6 +69,11 @@ class Lesson:
     def save_draft(self, draft: Draft) -> None:
         self.project.set("draft", draft)
         self.draft = draft
+
+    @property
+    def answers(self) -> int:
+        """The turns that can be undone."""
+        return sum(turn.answer is not Answer.SKIPPED for turn in self.turns)
 
     @property
     def is_time_to_review(self) -> bool:
@@ -129,9 +135,7 @@ class Lesson:
     def show_next_wording(self) -> None:
         """In the quick review: each suggestion in turn, and then the original."""
         old = self.ask()
-        choices = self._to_approve(act := parse_act(old.act))
-        if not self.responses.voiced(act.signature):  # A further variant is not to be stiff.
-            choices += filter(None, [self.generator.original(act)])
+        choices = self._utterances.to_review(act := parse_act(old.act))
         self._seen.add(old.wording)
         if all(choice.wording in self._seen for choice in choices):
             self._seen = {old.wording}
@@ -148,14 +152,11 @@ class Lesson:
         """Give the act on screen another utterance, if its own was taken back or objected to."""
         if not (old := self.prompt):
             return
-        key = (act := parse_act(old.act)).signature, old.wording
-        is_gone = key in self.book.rejections or key in self.book.deleted or not old.wording
-        own = self.book.sentences.values()
-        is_gone |= old.status is Status.SUGGESTED and act.signature not in self.book.suggestions
+        act = parse_act(old.act)
         is_finished = len(self.responses.voiced(act.signature)) >= self.settings.variants
         if old.is_review and is_finished and not self.draft.text.strip():
             self._clear()
-        elif is_gone or any(s.reason and (s.signature, s.wording) == key for s in own):
+        elif self._utterances.is_outdated(old):
             self._show_afresh(act, old)
 
     def show(self, prompt: Prompt, draft: Draft | None = None) -> Prompt:
@@ -175,6 +176,10 @@ class Lesson:
         is_as_heard = draft.text.split() == (draft.transcript or "").split()
         how = Answer.DICTATED if is_as_heard else Answer.CORRECTED
         how = Answer.TYPED if draft.transcript is None else how
+        if prompt.status in (Status.TEMPLATE, Status.PLAIN) and not prompt.is_review:
+            # A suggestion that came while they answered is what the answer is a test of.
+            late = self._utterances.first(parse_act(prompt.act), is_review=False)
+            prompt = replace(prompt, utterance=late.text, wording=late.wording, status=late.status)
         return self._commit(prompt, how, draft, seconds, sentence)
 
     def accept(self, seconds: float = 0.0, other: Utterance | None = None) -> Turn:
@@ -253,12 +258,8 @@ class Lesson:
         del self.turns[kept:]
         self.book.reload(self.project)
         self.refresh()
-        old, style = undone.prompt, self.book.style
-        is_rejected = self.book.is_rejected(parse_act(old.act).signature, old.wording)
-        is_restyled = restyled(old.wording, style) != old.wording
-        breaks_a_rule = is_restyled or broken_rule(old.wording, old.utterance, style)
-        if is_rejected or (old.status is Status.SUGGESTED and breaks_a_rule):
-            self._show_afresh(parse_act(old.act), old)
+        if self._utterances.is_forbidden(undone.prompt):
+            self._show_afresh(parse_act(undone.prompt.act), undone.prompt)
         return undone
 
     def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
@@ -366,17 +367,9 @@ class Lesson:
             "The project has no act that it can say. Add a template, or mend a flagged one."
         )
 
-    def _to_approve(self, act: Act) -> list[Utterance]:
-        filled = (
-            (self.book.fill(w, act.values), w) for w in self.responses.suggested(act.signature)
-        )
-        return [Utterance(text, wording, Status.SUGGESTED) for text, wording in filled if text]
-
     def _prompt(self, act: Act, said: Utterance | None = None) -> Prompt:
-        with suppress(UserError):  # The designer may teach an act that can't be said yet.
-            choices = self._to_approve if self.is_reviewing else self.generator.utterances
-            said = said or next(iter(choices(act)), None)
-        said, plain = said or Utterance("", "", Status.SUGGESTED), self.generator.plain(act)
+        said = said or self._utterances.first(act, is_review=self.is_reviewing)
+        plain = self.generator.plain(act)
         context = context_of(act, said, self.book, self.agenda, self.progress)
         return Prompt(str(act), said.text, plain, None, {}, context, self._version, *said[1:])
 

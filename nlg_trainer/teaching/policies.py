@@ -79,8 +79,8 @@ class Contextual:
     """
 
     _RIDGE = 8.0  # The guess counts for about this many turns.
-    _GREED = 150.0
-    _HALF_KNOWN = 6  # Wordings, after which another shows half as much of the voice.
+    _GREED = 400.0
+    _HALF_KNOWN = 4  # Wordings, after which another shows half as much of the voice.
 
     def __init__(self, settings: Settings) -> None:
         self._alpha, self._pace = settings.alpha, Pace(is_quick_typist=settings.normalised_cost)

@@ -3,13 +3,10 @@
 import operator
 from collections import deque
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from nlg_trainer.acts.sentences import Status
-from nlg_trainer.files import replacing
-from nlg_trainer.formats.tables import write_table
 from nlg_trainer.metrics.bleu import Counts
 from nlg_trainer.metrics.wer import WordErrors
 from nlg_trainer.project.records import Answer, Request, Turn
@@ -116,8 +113,3 @@ class Progress:
             self._totals = list(map(operator.sub, self._totals, self._recent.popleft()))
         for own in (self._totals[:9], self._totals[9:]):
             yield Counts(tuple(own[:4]), tuple(own[4:8]), own[8]).bleu(smooth=True)
-
-    def save(self, path: Path, *, overwrite: bool = True) -> None:
-        rows = ([round(c, 4) if isinstance(c, float) else c for c in step] for step in self.steps)
-        with replacing(path, overwrite=overwrite) as scratch:
-            write_table(scratch, Step._fields, rows)

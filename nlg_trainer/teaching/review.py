@@ -12,7 +12,7 @@ from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.checks.literal import slot_problem
 from nlg_trainer.checks.phrasings import KEPT_BY_HAND, narrowed, vouched_for
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.sheets import by_name, with_placeholders
+from nlg_trainer.formats.sheets import by_name, with_act
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Rejection
 from nlg_trainer.teaching.lesson import Lesson
@@ -33,6 +33,7 @@ class Change(NamedTuple):
     rejected: Sequence[Rejection] = ()
     lifted: Sequence[Rejection] = ()
     overruled: Sequence[tuple[Sentence, Sentence]] = ()  # Before and after.
+    answers: int = 0  # That the designer had given by then.
 
 
 class Review:
@@ -43,8 +44,9 @@ class Review:
         self._changed, self._changes = changed, list[Change]()
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._changes)
+    def is_latest(self) -> bool:
+        """Whether the designer's last move was a change here, and not a turn."""
+        return bool(self._changes) and self._changes[-1].answers >= self._lesson.answers
 
     @property
     def edit(self) -> Edit:
@@ -150,7 +152,7 @@ class Review:
     def undo(self) -> None:
         if not self._changes:
             return
-        added, removed, rejected, lifted, overruled = self._changes[-1]
+        added, removed, rejected, lifted, overruled, _ = self._changes[-1]
         with self._project.transaction():
             self._project.take_back(added)
             self._project.set_deleted(removed, False)
@@ -181,13 +183,14 @@ class Review:
         self._made(Change(overruled=changes))
 
     def _made(self, change: Change) -> None:
-        self._changes.append(change)
+        self._changes.append(change._replace(answers=self._lesson.answers))
         self._changed()
 
     def _edited(self, act: str, text: str, old: Sentence | None) -> tuple[Act, Sentence]:
-        row = Row("", act, text) if "(" in act else by_name(Row("", act, text))
-        row.parsed()
-        parsed = self._book.read(with_placeholders(row))
+        row = (
+            with_act(Row("", act, text)) if "(" in act else by_name(Row("", "", text), act.strip())
+        )
+        parsed, text = self._book.read(row.parsed()), row.text
         if old and old.act == act and text in (old.text, old.wording):
             return parsed, replace(old, id=0)
         new = self._lesson.checked(parsed, text, old.origin if old else Origin.TEMPLATE)

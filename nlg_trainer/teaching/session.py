@@ -218,6 +218,10 @@ class Session:
             self._next_prompt()
         return undone
 
+    def undo_latest(self) -> None:
+        """A change to the wordings, or a turn: whichever came last."""
+        (self.review.undo if self.review.is_latest else self.undo)()
+
     def pick_up(self, act: str) -> None:
         self.lesson.pick_up(act)
         self._next_prompt()
@@ -266,10 +270,13 @@ class Session:
             return "There are no suggestions for now."
         if not self.book.has_voice:
             return "There is no voice to go by yet."
-        is_coming = self.upkeep.activity and any(
-            self.upkeep.due({act: self.upkeep.soon.get(act, 1)})
-        )
-        return "A suggestion is being written." if is_coming else "No suggestion passed the checks."
+        if self.is_writing_for(act):
+            return "A suggestion is being written."
+        return "No suggestion passed the checks."
+
+    def is_writing_for(self, act: Act) -> bool:
+        wanted = {act: self.upkeep.soon.get(act, 1)}
+        return bool(self.upkeep.activity) and any(self.upkeep.due(wanted))
 
     def echo(self) -> tuple[str, Act]:
         """A suggestion for a response that was never taught, to show what has been learned."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from rapidfuzz.distance import Levenshtein
 
 from nlg_trainer.acts import wordings
-from nlg_trainer.acts.act import Act, Fact, parse_act
+from nlg_trainer.acts.act import Act, Fact, act_type, parse_act
 from nlg_trainer.acts.language import ENGLISH
 from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
@@ -154,12 +154,10 @@ class Phrasebook:
         """An act as this project means it."""
         return (parse_act(act) if isinstance(act, str) else act).read_as_text(self._known[1])
 
-    def acts_of_type(self, kind: str) -> list[Act]:
-        """One for each signature that has a template."""
-        own = (signature for signature in self._by_signature if signature.startswith(f"{kind}("))
-        templates = (s for signature in own for s in self._by_signature[signature].values())
-        found = {s.signature: parse_act(s.act) for s in templates if s.origin is Origin.TEMPLATE}
-        return [act for act in found.values() if not act.several]
+    def named(self, name: str) -> list[Act]:
+        """One for each signature that has a template, and this name or else this type."""
+        keys = (("name", name), ("loosely", act_type(name)), ("type", act_type(name)))
+        return next(filter(None, map(self._by_name.get, keys)), [])
 
     def require_known(self, act: Act) -> None:
         types, _, slots = self._known
@@ -177,6 +175,16 @@ class Phrasebook:
         acts = [parse_act(next(iter(own.values())).act) for own in self._by_signature.values()]
         facts = {slot.fact for act in acts for slot in act.slots}
         return {p.type for act in acts for p in act.parts}, facts, {fact.slot for fact in facts}
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], list[Act]]:
+        templates = (s for s in self.sentences.values() if s.origin is Origin.TEMPLATE)
+        found = defaultdict(list)
+        for signature, text in {s.signature: s.act for s in templates}.items():
+            act, name = parse_act(text), self.names.get(signature, "")
+            for key in (("name", name), ("loosely", act_type(name)), ("type", act.type)):
+                found[key].append(act)
+        return dict(found)
 
     @cached_property
     def _templates(self) -> Templates:

@@ -77,7 +77,7 @@ def test_an_imported_rasa_file_keeps_its_keys_and_gains_variants(offline, cli, w
         "condition": first["condition"],
         "buttons": first["buttons"],
     }
-    before["responses"]["utter_Offer"].append(added)
+    before["responses"]["utter_Offer"].insert(1, added)
     assert after == before and "# Kept as it is." in (tmp_path / "out.yml").read_text()
 
 
@@ -151,7 +151,8 @@ def test_nothing_is_overwritten_unasked(cli, demo, write):
     precious = write("out.csv", "mine")
     assert cli("export", demo, precious)[0] == cli("new", precious, "--from", "demo")[0] == 1
     assert cli("export", demo, demo, "--format", "csv", "--force")[0] == 1
-    assert cli("log", demo, demo, "--force")[0] == 1
+    assert cli("log", demo, demo, "--force")[0] == cli("starter", demo, "--force")[0] == 1
+    assert cli("new", demo, "--from", demo, "--force")[0] == 1
     assert precious.read_text() == "mine" and Generator.load(demo)
 
 
@@ -205,7 +206,7 @@ def test_an_edited_variant_keeps_its_image_and_an_alias_is_left_alone(
   utter_b: *both
 """
     session = open_session(made(write("domain.yml", domain)))
-    session.review.save("a()", "The second!", session.book.sentences[2])
+    session.review.save((old := session.book.sentences[2]).act, "The second!", old)
     cli("export", session.project.path, out := session.project.path.with_name("out.yml"))
     responses = YAML(typ="safe").load(out)["responses"]
     assert responses["utter_a"][1:] == [{"text": "The second!", "image": "2.png"}]

@@ -50,7 +50,7 @@ def test_every_sentence_keeps_its_text_and_its_standing(copy, open_session):
     sql = "SELECT id, text, origin, vouched, deleted FROM sentences"
     session = open_session(path := copy("format-1-rasa.nlg"))
     assert rows(path, sql) == rows(path.with_name(f"{path.name}.backups") / "format 1.nlg", sql)
-    assert (rows(path, "PRAGMA user_version"), len(session.lesson.turns)) == ([(2,)], 8)
+    assert (rows(path, "PRAGMA user_version"), len(session.lesson.turns)) == ([(3,)], 8)
     statuses = {s.text: session.book.status(s) for s in session.book.sentences.values()}
     assert statuses["Fig allows dogs."] == "flagged"
     assert statuses["Fig allows dogs and serves Indian food."] == "approved"

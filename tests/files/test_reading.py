@@ -11,7 +11,8 @@ from nlg_trainer import Generator, UserError
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import read_sources
-from nlg_trainer.formats.sheets import read_sheet, read_values
+from nlg_trainer.formats.sheets import read_sheet
+from nlg_trainer.formats.values import read_values
 from nlg_trainer.project.project import Project
 
 ACT, TEXT = "inform(name='Café Ü';phone=0123)", "Ring Café Ü, today, on 0123."
@@ -47,8 +48,8 @@ def test_a_workbook_gives_its_cells_as_they_are_shown(tmp_path):
         sheet.append(row)
     sheet["B4"].number_format, sheet["C4"].number_format = "00000\\ 000000", '"£"#,##0.00'
     book.save(tmp_path / "v.xlsx")
-    assert read_values(tmp_path / "v.xlsx", {"name", "phone", "price", "dogs"}) == [
-        {"name": "Pip", "phone": "01632 960114", "price": "£18.50", "dogs": "True"}
+    assert read_values(tmp_path / "v.xlsx", {"name", "phone", "price", "dogs"}).entities == [
+        {"name": "Pip", "phone": "01632 960114", "price": "£18.50", "dogs": "TRUE"}
     ]
 
 
@@ -66,10 +67,13 @@ def test_a_workbook_gives_its_cells_as_they_are_shown(tmp_path):
             "t.csv, row 2: The sentence never says the value of `phone` (555)",
         ),
         ("t.csv", "act,text\nleft(n=3),3 left of 3.\n", "no telling which is `n`"),
-        ("t.csv", "act,text\nbye(),\n", "row 2: There is an act but no sentence"),
+        ("t.csv", "act,text\nbye(),\n", "row 2: The act has no sentence"),
         ("t.csv", 'act,text\nbye(),"Bye\nhi(),Hello\n', "row 2: A quote is left open"),
         ("t.csv", "a,b\n1,2\n", "no header row"),
-        ("t.csv", "act,text\nbye(),Adiós\n".encode("cp1252"), "Save it again as UTF-8"),
+        ("t.csv", b"act,text\nbye(),\x81\x98\n", "Save it again as UTF-8"),
+        ("t.csv", "name,Old copy,New copy\na,B.,C.\n", "could be in “Old copy” or “New copy”"),
+        ("t.zip", "not a zip", "not a readable .zip"),
+        ("t.yml", "[" * 5000, "not valid YAML"),
         ("t.csv", f"act,text\nbye(),{'x' * 2000}\n", "over 1,000 characters"),
         ("t.xlsx", "not a workbook", "not a readable .xlsx"),
         ("t.json", '{"a": 1}', "not in RNNLG's JSON format"),

@@ -5,6 +5,7 @@ from fastapi.testclient import TestClient
 
 from nlg_trainer.project.records import Suggestions
 from nlg_trainer_ui.server import MAX_BODY_BYTES, make_app
+from tests.files.conftest import CASES
 from tests.files.test_exporting import DOMAIN
 
 
@@ -96,3 +97,52 @@ def test_a_rejected_original_is_not_served(write, made, open_session):
     assert ask_as_rasa(connect(session.project.path), "utter_Offer", placeName="Fig") == {
         "text": ""
     }
+
+
+@pytest.mark.parametrize(
+    ("case", "response", "channel", "slots", "text"),
+    [
+        ("features", "utter_greet", "slack", {"firstName": "Al"}, "Hey <@slack> friend!"),
+        ("features", "utter_greet", "rest", {"firstName": "Al"}, "Hello Al!"),
+        ("features", "utter_greet", "rest", {"firstName": None}, "Hello there!"),
+        ("features", "utter_only_channel", "rest", {}, ""),
+        ("features", "utter_secret", "rest", {"logged_in": False}, ""),
+        ("features", "utter_count", "rest", {"count": 1.0}, "You have one message."),
+        ("features", "utter_count", "rest", {"count": 3.0}, "You have 3 messages."),
+        ("features", "utter_tier", "rest", {"tier": "GOLD"}, "You get free delivery."),
+        ("features", "utter_city", "rest", {"user.city": "Bow"}, "You live in Bow."),
+        ("features", "utter_answer", "rest", {"answer": "no"}, "Your answer was no."),
+        ("features", "utter_ask_firstName", "rest", {}, "What is your first name?"),
+        ("features", "utter_ask_firstname", "rest", {}, "What is the first name on the card?"),
+        ("serving", "utter_greet", "rest", {"name": None}, "Hello, welcome back."),
+        ("serving", "utter_json", "rest", {"ticket": "T1"}, '{"ticket":"T1"}'),
+        ("serving", "utter_lang", "rest", {"language": None}, "I only speak English."),
+        (
+            "serving",
+            "utter_basket",
+            "rest",
+            {"items": ["tea", "milk"]},
+            "You have tea and milk in your basket.",
+        ),
+    ],
+)
+def test_a_variant_is_chosen_as_rasa_chooses(made, case, response, channel, slots, text):
+    question = {"response": response, "tracker": {"slots": slots}, "channel": {"name": channel}}
+    answer = connect(made(CASES / f"rasa/{case}.yml")).post("/nlg", json=question)
+    assert answer.json()["text"] == text
+
+
+def test_buttons_are_filled_as_rasa_fills_them(made):
+    buttons = ask_as_rasa(connect(made(CASES / "rasa/serving.yml")), "utter_pick", name="Al")[
+        "buttons"
+    ]
+    assert [(button["title"], button["payload"]) for button in buttons] == [
+        ("Large for Al", '/inform{"size":"large"}'),
+        ("Small", '/inform{"size":"small"}'),
+        ("Nested", '/inform{"order":{"size":"tiny"}}'),
+    ]
+
+
+def test_a_domain_that_needs_rasa_pro_is_refused_by_name(cli, made):
+    status, _, messages = cli("serve", made(CASES / "rasa/pro.yml"))
+    assert status == 1 and "utter_greet has a condition written as an expression" in messages

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from nlg_trainer import Generator, UserError
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Origin, Status
+from nlg_trainer.exchange.logs import write_log
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Draft, Policy, Request, Settings
 from nlg_trainer.teaching.lesson import Lesson
@@ -96,7 +97,7 @@ def test_a_rejected_wording_leaves_the_screen_until_it_is_taught_again(session):
 def test_the_log_is_saved_as_csv(lesson, tmp_path):
     lesson.pick_up("goodbye()")
     lesson.answer(Draft("=bye now"), 2.0)
-    lesson.progress.save(tmp_path / "log.csv")
+    write_log(lesson.project, tmp_path / "log.csv")
     (row,) = csv.DictReader((tmp_path / "log.csv").open(encoding="utf-8-sig"))
     assert {
         "turn",

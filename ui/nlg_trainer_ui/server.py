@@ -42,10 +42,15 @@ class Tracker(BaseModel):
     slots: dict[str, Any] = {}
 
 
+class Channel(BaseModel):
+    name: str | None = None
+
+
 class RasaQuestion(BaseModel):
     response: str
     arguments: dict[str, Any] | None = None
     tracker: Tracker = Tracker()
+    channel: Channel | None = None
 
 
 def make_app(
@@ -91,9 +96,9 @@ def make_app(
 
     @app.post("/nlg")
     async def rasa(question: RasaQuestion) -> dict[str, Any]:
-        return live.responses.answer(
-            question.response, question.tracker.slots | (question.arguments or {}), variety
-        )
+        slots = question.tracker.slots | (question.arguments or {})
+        channel = (question.channel and question.channel.name) or ""
+        return live.rasa.answer(question.response, slots, channel, variety)
 
     @app.get("/health")
     async def health() -> dict[str, int]:

@@ -22,6 +22,7 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.pretrained import attention, prompts, tuning, values
 from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
+from nlg_trainer.writers.pretrained.examples import EXAMPLES_READ, examples_in
 from nlg_trainer.writers.pretrained.prompts import Example
 from nlg_trainer.writers.pretrained.ranking import Voice
 from nlg_trainer.writers.writer import Candidate, Course
@@ -33,7 +34,6 @@ ACTS_TO_A_PROMPT = 16  # Where the examples are too many for one.
 ATTEMPTS = ((0, 0.8, 0.0), (2, 1.0, 3.0))
 MAX_SAMPLES = 16
 SAMPLE_VALUES = 3  # For a slot.
-EXAMPLES_READ = 2000  # The latest.
 
 MIN_EXAMPLES = 4  # With fewer, none can be spared to test an adapter on.
 DOCUMENT, EPOCHS, MAX_STEPS, RATE = 5, 3, 20, 1e-3
@@ -99,7 +99,7 @@ class PretrainedWriter:
         self.made_by = f"{folder.name}, base {checkpoint.digest}, prompt {prompts.FORMAT}"
 
     def learn(self, course: Course) -> Job[bytes]:
-        examples = _examples(course.book)
+        examples = examples_in(course.book)
         if len(examples) < MIN_EXAMPLES:
             return course.start or b""
         rng = random.Random(course.book.recipe.seed)
@@ -143,15 +143,6 @@ def _made_up(
     return found
 
 
-def _examples(book: Phrasebook) -> list[Example]:
-    usable = [s for s in book.sentences.values() if book.is_example(s) or s.id in book.claimless]
-    pairs = (
-        book.claimless.get(s.id) or (book.meaning(parse_act(s.act)), s.wording)
-        for s in usable[-EXAMPLES_READ:]
-    )
-    return list(dict.fromkeys(Example(*pair) for pair in pairs))
-
-
 def _learn(
     network: _Network, examples: list[Example], start: bytes | None, rng: random.Random
 ) -> Job[bytes]:
@@ -191,11 +182,13 @@ def _propose(
     attempt: int,
     wanted: int,
 ) -> Job[list[list[Candidate]]]:
-    examples, (spare, temperature, loyalty) = _examples(book), ATTEMPTS[attempt]
+    examples, (spare, temperature, loyalty) = examples_in(book), ATTEMPTS[attempt]
     samples = min(2 * wanted + spare, MAX_SAMPLES)
     rejected = ((book.meaning(parse_act(key)), wording) for key, wording in book.rejections)
     voice, decoder = Voice(examples, list(rejected)), network.decoder(weights)
-    random = torch.Generator().manual_seed(book.recipe.seed + attempt + len(book.rejections))
+    # A rejection, or asking for more, must not bring the same samples again.
+    turn = attempt + len(book.rejections) + 2 * wanted + spare - samples
+    random = torch.Generator().manual_seed(book.recipe.seed + turn)
     proposed: dict[str, list[Candidate]] = {}
     for batch, pool in _batches(acts, book, examples):
         plains = [book.meaning(act) for act in batch]

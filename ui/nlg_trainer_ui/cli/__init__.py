@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from nlg_trainer.errors import UserError
-from nlg_trainer_ui.cli import experiments, generating, projects, system
+from nlg_trainer_ui.cli import experiments, generating, outputs, projects, system
 
 app = typer.Typer(
     help=(
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (projects, generating, experiments, system):
+for commands in (projects, outputs, generating, experiments, system):
     app.add_typer(commands.app)
 
 

@@ -13,7 +13,6 @@ from nlg_trainer_ui.cli.terminal import (
     Force,
     OnDevice,
     ProjectPath,
-    Suggestions,
     counted,
     follow,
     note,
@@ -29,9 +28,14 @@ app = typer.Typer()
 
 Sources = Annotated[
     list[Path],
-    typer.Option("--from", help="A sheet, Rasa file, corpus, project, or `demo`. May be repeated."),
+    typer.Option(
+        "--from",
+        help="A sheet, Rasa domain, Dialogflow agent, corpus, project, or `demo`. May be repeated.",
+    ),
 ]
 Values = Annotated[Path | None, typer.Option(help="A table with a column for each slot.")]
+NameColumn = Annotated[str, typer.Option(help="The header of a sheet's column of names.")]
+TextColumn = Annotated[str, typer.Option(help="The header of a sheet's column of copy.")]
 References = Annotated[
     Path | None, typer.Option(help="A sheet of sentences to score on, never trained on.")
 ]
@@ -52,16 +56,27 @@ def new(
     language: Annotated[
         str, typer.Option(help="A code such as en or de. By default it is told from the text.")
     ] = "",
+    name_column: NameColumn = "",
+    text_column: TextColumn = "",
     force: Force = False,
 ) -> None:
-    """Make a project from templates or a corpus."""
+    """Make a project from a bot's responses, or a corpus."""
     from nlg_trainer.exchange import importing
     from nlg_trainer.exchange.sources import read_sources
     from nlg_trainer.files import require_free
+    from nlg_trainer.formats.columns import Choice
 
     if not (preview or force):
         require_free(project)
-    source = read_sources(_paths(sources), values, references, templates_only=templates_only)
+    if not preview:
+        importing.require_other(project, sources)
+    source = read_sources(
+        _paths(sources),
+        values,
+        references,
+        templates_only=templates_only,
+        columns=Choice(name_column, text_column),
+    )
     source.language = language.strip().lower()[:2]
     found = importing.preview(source)
     if preview:
@@ -96,26 +111,33 @@ def _judge_new(project: Path, waiting: int) -> None:
 
 @app.command()
 def add(
-    project: ProjectPath, sources: Sources, values: Values = None, references: References = None
+    project: ProjectPath,
+    sources: Sources,
+    values: Values = None,
+    references: References = None,
+    name_column: NameColumn = "",
+    text_column: TextColumn = "",
 ) -> None:
-    """Merge more templates, or a colleague's project, into a project."""
+    """Merge in more responses, or a colleague's edited sheet or project."""
     from nlg_trainer.exchange import importing
     from nlg_trainer.exchange.sources import read_sources
+    from nlg_trainer.formats.columns import Choice
     from nlg_trainer.project.project import Project
     from nlg_trainer.teaching.session import Session
 
     with Project.for_changes(project) as opened:
-        source = read_sources(
-            _paths(sources), values, references, known_slots=list(opened.values())
-        )
+        columns = Choice(name_column, text_column)
+        source = read_sources(_paths(sources), values, references, columns=columns, into=opened)
         found = importing.preview(source, opened)
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
-        repeats = len(source.rows) - len(found.sentences)
-        note(
-            f"Added {counted(len(found.sentences), 'sentence')}. "
-            f"There already, or passed over: {repeats:,}."
-        )
+        counts = {
+            "Replaced by edits": len(found.edited),
+            "Rejected": len(found.rejections),
+            "There already, or passed over": len(source.rows) - len(found.sentences),
+        }
+        more = "".join(f" {what}: {count:,}." for what, count in counts.items() if count)
+        note(f"Added {counted(len(found.sentences), 'sentence')}.{more}")
         session = Session(opened, worker_on(Device.AUTO))
         if session.upkeep.version.trained:
             session.learn_now()
@@ -167,16 +189,20 @@ def train(
 def teach(
     project: ProjectPath,
     file: Annotated[Path, typer.Argument(help="A sheet of act,text or response,text rows.")],
+    name_column: NameColumn = "",
+    text_column: TextColumn = "",
     device: OnDevice = Device.AUTO,
 ) -> None:
     """Add a sheet of phrasings, check them, fine-tune, and write suggestions."""
     from nlg_trainer.exchange.phrasings import read_phrasings, untaught
+    from nlg_trainer.formats.columns import Choice
     from nlg_trainer.project.project import Project
     from nlg_trainer.teaching.session import Session
 
     with Project.for_changes(project) as opened:
         session = Session(opened, worker_on(device))
-        fresh = untaught(rows := read_phrasings(file, opened, session.book), opened)
+        rows = read_phrasings(file, opened, session.book, Choice(name_column, text_column))
+        fresh = untaught(rows, opened)
         turns = session.teach([(act, row.text) for row, act in fresh])
         repeats = len(rows) - len(fresh)
         note(
@@ -194,7 +220,7 @@ def teach(
                 fate = "Kept to its own values" if sentence.reach else "Used as it is"
                 note(f"{row.where}: {fate}. {sentence.reason}")
         if flagged := sum(not sentence.status.ships for sentence in stored):
-            note(f"Flagged, and not used until mended or overruled in Review: {flagged:,}.")
+            note(f"Flagged, and not used until mended or overruled in Responses: {flagged:,}.")
 
 
 def _download(session: "Session") -> None:
@@ -212,66 +238,6 @@ def _learn(session: "Session") -> None:
     follow(session.upkeep)
     if why := session.upkeep.why_no_suggestions:
         note(why)
-
-
-@app.command()
-def export(
-    project: ProjectPath,
-    file: Path,
-    kind: Annotated[
-        str | None,
-        typer.Option(
-            "--format", metavar="csv|xlsx|rasa|rnnlg|model", help="By default, from FILE's ending."
-        ),
-    ] = None,
-    variants: Annotated[
-        int, typer.Option(min=0, max=20, help="With --suggestions: how many for each response.")
-    ] = 3,
-    suggestions: Suggestions = False,
-    replace_originals: Annotated[
-        bool,
-        typer.Option(
-            "--replace-originals", help="Leave out the templates of what is in your voice."
-        ),
-    ] = False,
-    force: Force = False,
-) -> None:
-    """Write the templates, and what the designer wrote or approved, for a bot to use."""
-    from nlg_trainer.exchange import exporting
-    from nlg_trainer.files import require_free
-    from nlg_trainer.project.project import Project
-
-    if kind is not None and kind not in list(exporting.Format):
-        raise UserError(
-            f"There is no format “{kind}”. Choose one of: {', '.join(exporting.Format)}."
-        )
-    chosen = exporting.Format(kind) if kind else exporting.Format.of(file)
-    if not force:
-        require_free(file)
-    with Project(project) as opened:
-        lines = exporting.lines(opened, variants * suggestions, replace_originals=replace_originals)
-        exporting.export(opened, file, chosen, lines, overwrite=force)
-    note(f"Wrote {file}.")
-
-
-@app.command()
-def log(project: ProjectPath, file: Path, force: Force = False) -> None:
-    """Write the log of turns as CSV."""
-    from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.progress import Progress
-
-    with Project(project) as opened:
-        if file.exists() and file.samefile(project):
-            raise UserError(f"{file} is the project itself. Choose another name.")
-        Progress(opened.turns()).save(file, overwrite=force)
-
-
-@app.command()
-def starter(file: Path, force: Force = False) -> None:
-    """Write a sheet of example templates (.csv or .xlsx) to fill in."""
-    from nlg_trainer.formats.sheets import write_starter
-
-    write_starter(file, overwrite=force)
 
 
 def _paths(sources: list[Path]) -> list[Path]:

@@ -41,7 +41,7 @@ def note_some(messages: Sequence[str], limit: int) -> None:
     for message in messages[:limit]:
         note(message)
     if len(messages) > limit:
-        note(f"…and {len(messages) - limit:,} more. The window's Review screen lists them all.")
+        note(f"…and {len(messages) - limit:,} more.")
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 class Command(Enum):
     NEW = ("File", "New project…", "Ctrl+N")
+    NEW_FROM_FOLDER = ("File", "New project from a folder…", "Ctrl+Shift+N")
     OPEN = ("File", "Open…", "Ctrl+O")
     ADD = ("File", "Add from a file…", "Ctrl+I")
     EXPORT = ("File", "Export…", "Ctrl+Shift+E")
@@ -23,7 +24,7 @@ class Command(Enum):
     PASS = ("Teach", "Pass", "Ctrl+P")
     VALUES = ("Teach", "Edit the sample values…", "Ctrl+J")
     IMPOSSIBLE = ("Teach", "This act makes no sense", "Ctrl+K")
-    VOUCH = ("Teach", "Use the phrasing anyway", "Ctrl+Shift+U")
+    VOUCH = ("Teach", "Use the phrasing anyway", "Ctrl+Shift+G")
     REACH = ("Teach", "Keep the phrasing to its values, or use it for any", "Ctrl+G")
     UNDO = ("Teach", "Undo", "Ctrl+Z")
     LEARN = ("Teach", "Learn now", "Ctrl+T")

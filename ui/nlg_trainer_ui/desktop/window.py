@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 from nlg_trainer.acts import english
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange import importing
+from nlg_trainer.exchange.logs import write_log
 from nlg_trainer.exchange.sources import SUFFIXES, read_sources
 from nlg_trainer.preferences import Preferences, home
 from nlg_trainer.project.backups import back_up
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from nlg_trainer_ui.desktop.workspace import Workspace
 
 _RECENT = 8
-_SOURCES = f"Templates and corpora ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+_SOURCES = f"Sheets, bots and corpora ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
 
 
 class Window(QMainWindow):
@@ -60,6 +61,7 @@ class Window(QMainWindow):
         self._build_menus()
         self.start.demo_chosen.connect(self.open_demo)
         self.start.new_chosen.connect(lambda: self.run(Command.NEW))
+        self.start.folder_chosen.connect(lambda: self.run(Command.NEW_FROM_FOLDER))
         self.start.open_chosen.connect(lambda: self.run(Command.OPEN))
         self.start.recent_chosen.connect(self.open_project)
         self.start.show_recent(self.preferences.recent)
@@ -174,6 +176,7 @@ class Window(QMainWindow):
     def _commands(self) -> dict[Command, Callable[[], object]]:
         commands: dict[Command, Callable[[], object]] = {
             Command.NEW: lambda: self._choose_source(new=True),
+            Command.NEW_FROM_FOLDER: lambda: self._choose_source(new=True, is_folder=True),
             Command.OPEN: self._choose_project,
             Command.SETTINGS: self._show_settings,
             Command.QUIT: self.close,
@@ -246,14 +249,17 @@ class Window(QMainWindow):
         if path := ask_to_open(self, "Open a project", "Projects (*.nlg)"):
             self.open_project(path)
 
-    def _choose_source(self, *, new: bool) -> None:
-        if path := ask_to_open(self, "Choose your templates", _SOURCES):
+    def _choose_source(self, *, new: bool, is_folder: bool = False) -> None:
+        if path := ask_to_open(
+            self, "Choose your bot's responses", None if is_folder else _SOURCES
+        ):
             if new:
                 self.close_project()
             self.preview(path.parent if path.name == "train.json" else path)
 
     def _create(self, source: Path, found: importing.Preview) -> bool:
         if path := ask_to_save(self, "Save the project", source.with_suffix(".nlg")):
+            importing.require_other(path, [source])
             self.open_project(path, lambda: found)
         return path is not None
 
@@ -272,7 +278,7 @@ class Window(QMainWindow):
             "Save the log",
             session.project.path.with_name(f"{session.project.path.stem} log.csv"),
         ):
-            session.lesson.progress.save(path)
+            write_log(session.project, path)
 
     def _inform(self, message: str) -> None:
         self.statusBar().showMessage(message, 8000)

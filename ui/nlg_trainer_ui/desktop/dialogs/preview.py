@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from nlg_trainer.acts.act import Act
 from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.importing import Preview
 from nlg_trainer.exchange.sources import read_sources
+from nlg_trainer.formats.columns import Choice, UnclearColumnsError
 from nlg_trainer.project.project import Project
 from nlg_trainer_ui.desktop.errands import Errands
 from nlg_trainer_ui.desktop.widgets.acts import readable
@@ -19,14 +21,17 @@ from nlg_trainer_ui.desktop.widgets.parts import (
     STRETCH,
     ask_to_open,
     button,
+    card,
     column,
     label,
     lay_out,
+    named,
     row,
 )
 from nlg_trainer_ui.desktop.widgets.table import Table
 
 _KINDS = {"text": "a value", "dontcare": "doesn't matter", "none": "unknown", "asked": "asked for"}
+_CHOOSE_COLUMNS = "Choose the column that names each response, and the one that holds its copy."
 
 
 class PreviewDialog(Dialog):
@@ -41,8 +46,8 @@ class PreviewDialog(Dialog):
         self.finished.connect(lambda: self._errands.stop(0))
         self.summary, self.notice = label(role="muted", wrap=True), Notice()
         self._types = Table(
-            "Act types",
-            [("Act type", 0, lambda r: readable(r[0])), ("Sentences", 90, lambda r: r[1])],
+            "Responses",
+            [("Response", 0, lambda r: readable(r[0])), ("Sentences", 90, lambda r: r[1])],
         )
         self._slots = Table(
             "Slots",
@@ -78,7 +83,16 @@ class PreviewDialog(Dialog):
             button("Cancel", self.close),
             self.go,
         )
-        tables = (row(self._types, self._slots), self._examples, self.problems)
+        self.name_column = named(QComboBox(placeholderText="Choose…"), "The column of names")
+        self.text_column = named(QComboBox(placeholderText="Choose…"), "The column of copy")
+        picker = row(
+            label("Names are in"), self.name_column, label("Copy is in"), self.text_column, STRETCH
+        )
+        self._picker, self._choice = card(picker, "", 0), Choice()
+        self._picker.hide()
+        for box in (self.name_column, self.text_column):
+            box.activated.connect(self.use_columns)
+        tables = (self._picker, row(self._types, self._slots), self._examples, self.problems)
         lay_out(
             self,
             column(
@@ -89,25 +103,40 @@ class PreviewDialog(Dialog):
         self.read()
 
     def read(self) -> None:
-        source, values, into, templates_only = (
-            self._source,
-            self._values,
-            self._into,
-            self._templates_only.isChecked(),
+        into, only = self._into, self._templates_only.isChecked()
+        read = partial(
+            read_sources, [self._source], self._values, templates_only=only, columns=self._choice
         )
 
-        def run() -> tuple[Preview, list[tuple[Act, str]]]:
+        def run() -> tuple[Preview, list[tuple[Act, str]]] | UnclearColumnsError:
             with Project(into) if into else nullcontext() as project:
-                slots = list(project.values()) if project else []
-                read = read_sources(
-                    [source], values, templates_only=templates_only, known_slots=slots
-                )
-                found = importing.preview(read, project)
+                try:
+                    found = importing.preview(read(into=project), project)
+                except UnclearColumnsError as error:
+                    return error
                 return found, found.examples(20)
+
+        def show(result: tuple[Preview, list[tuple[Act, str]]] | UnclearColumnsError) -> None:
+            if isinstance(result, UnclearColumnsError):
+                self._offer_columns(result.header, self._choice)
+                self._fail(_CHOOSE_COLUMNS if result.header[1:] else str(result))
+            else:
+                self._show(*result)
 
         self.go.setEnabled(False)
         self.summary.setText("Reading…")
-        self._errands.submit(run, lambda result: self._show(*result), self._fail)
+        self._errands.submit(run, show, self._fail)
+
+    def use_columns(self) -> None:
+        self._choice = Choice(self.name_column.currentText(), self.text_column.currentText())
+        self.read()
+
+    def _offer_columns(self, header: list[str], chosen: Choice) -> None:
+        self._picker.setVisible(len(header) > 1)
+        for box, title in zip((self.name_column, self.text_column), chosen, strict=True):
+            box.clear()
+            box.addItems(header)
+            box.setCurrentIndex(box.findText(title))
 
     def use_values(self, path: Path) -> None:
         self._values = path
@@ -128,10 +157,13 @@ class PreviewDialog(Dialog):
         self.found, blocking = found, sum(problem.blocks for problem in found.problems)
         values = f" Values come from {self._values.name}." if self._values else ""
         new = "new " if self._into else ""
+        marks = {"edited": len(found.edited), "rejected": len(found.rejections)}
+        marked = "".join(f" {n:,} of yours will be {how}." for how, n in marks.items() if n)
         self.summary.setText(
-            f"{len(found.sentences):,} {new}sentences, {len(found.types)} act types and "
-            f"{len(found.slots)} slots.{values}"
+            f"{len(found.sentences):,} {new}sentences, {len(found.types)} responses and "
+            f"{len(found.slots)} slots.{marked * bool(self._into)}{values}"
         )
+        self._offer_columns(found.source.header, found.source.columns)
         self._types.show_rows(found.types.most_common())
         self._slots.show_rows(list(found.slots.items()))
         self._examples.show_rows(examples)

@@ -6,7 +6,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.exchange.logs import write_log
 from nlg_trainer.files import replacing
+from nlg_trainer.project.records import Answer
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
 from nlg_trainer_ui.desktop.session import WindowSession
@@ -102,7 +104,7 @@ class ProgressScreen(QWidget):
 
     def save_to(self, path: Path) -> None:
         if path.suffix.lower() != ".png":
-            self._session.lesson.progress.save(path)
+            write_log(self._session.project, path)
             return
         with replacing(path) as scratch:
             if not self._grid.grab().save(str(scratch)):
@@ -140,8 +142,11 @@ class ProgressScreen(QWidget):
         self.versions.show_rows(
             [version for version in reversed(versions.kept()) if version.trained]
         )
-        taught, minutes = (
-            sum(bool(step.phrasing) for step in steps),
+        given = [turn.answer for turn in self._session.lesson.turns if turn.sentence]
+        approved, minutes = (
+            given.count(Answer.ACCEPTED),
             steps[-1].total_seconds / 60 if steps else 0,
         )
-        self._summary.setText(f"{len(steps):,} turns · {taught:,} phrasings · {minutes:.0f} min")
+        self._summary.setText(
+            f"{len(given) - approved:,} phrasings · {approved:,} approved · {minutes:.0f} min"
+        )

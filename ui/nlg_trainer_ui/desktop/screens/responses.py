@@ -35,7 +35,7 @@ class ResponsesScreen(QWidget):
         self.view.addItems(list(View))
         self.editor, self._count = WordingEditor(session.review), label(role="muted")
         self.table = WordingTable(self.editor)
-        self._undo = button(Command.UNDO.caption("Undo"), session.review.undo)
+        self._undo = button(Command.UNDO.caption("Undo"), session.undo_latest)
         moves: dict[str, Callable[[Row], object]] = {
             Command.ACCEPT.caption("Approve"): lambda row: self._review.approve(
                 row.listed.sentence
@@ -108,7 +108,8 @@ class ResponsesScreen(QWidget):
             self.delete.setEnabled(bool(sentence.id))
         for control in (self.search, self.view, self.new):
             control.setEnabled(not self._is_editing)
-        self._undo.setEnabled(self._review.can_undo and not self._is_editing)
+        can_undo = self._review.is_latest or self._session.lesson.answers > 0
+        self._undo.setEnabled(can_undo and not self._is_editing)
 
     def _move(self, move: Callable[[Row], object]) -> None:
         for chosen in [] if self._is_editing else self.table.selection:

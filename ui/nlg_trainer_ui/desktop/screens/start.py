@@ -25,6 +25,7 @@ from nlg_trainer_ui.desktop.widgets.table import Table
 class StartScreen(QWidget):
     demo_chosen = Signal()
     new_chosen = Signal()
+    folder_chosen = Signal()
     open_chosen = Signal()
     recent_chosen = Signal(Path)
 
@@ -54,9 +55,9 @@ class StartScreen(QWidget):
             row(self.demo, STRETCH),
         )
         own = column(
-            label("Start from your own templates", "heading"),
+            label("Start from your own bot", "heading"),
             label(
-                "Drop a spreadsheet or a Rasa domain on this window. "
+                "Drop a spreadsheet, a Rasa domain or a Dialogflow agent on this window. "
                 "You see what was understood first.",
                 "muted",
                 wrap=True,
@@ -64,7 +65,8 @@ class StartScreen(QWidget):
             STRETCH,
             row(
                 button("Choose a file…", self.new_chosen.emit),
-                button("Save a starter sheet…", self._save_starter),
+                button("A folder…", self.folder_chosen.emit),
+                button("Starter sheet…", self._save_starter),
                 STRETCH,
             ),
         )

@@ -94,8 +94,12 @@ def lay_out(widget: QWidget, layout: QLayout, margin: int = 16) -> None:
     widget.setLayout(layout)
 
 
-def ask_to_open(parent: QWidget, title: str, filters: str) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, "", filters)[0]
+def ask_to_open(parent: QWidget, title: str, filters: str | None) -> Path | None:
+    """With no filters, a folder."""
+    if filters:
+        name = QFileDialog.getOpenFileName(parent, title, "", filters)[0]
+    else:
+        name = QFileDialog.getExistingDirectory(parent, title)
     return Path(name) if name else None
 
 

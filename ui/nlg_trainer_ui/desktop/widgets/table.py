@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 Index = QModelIndex | QPersistentModelIndex
 Column = tuple[str, int, Callable[[Any], object]]  # Title, width (0 to stretch), and cell.
 _ROOT = QModelIndex()
+_ROWS_IN_SIGHT = 60
 
 
 class _Model(QAbstractTableModel):
@@ -41,8 +42,10 @@ class Table(QTableView):
     selected = Signal()
     chosen = Signal(object)  # By Enter, or a double click.
 
-    def __init__(self, name: str, columns: Sequence[Column], *, several: bool = False) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+    def __init__(
+        self, name: str, columns: Sequence[Column], *, several: bool = False, wrap: bool = False
+    ) -> None:
+        super().__init__(showGrid=False, wordWrap=wrap)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self._model = _Model(columns)
@@ -59,6 +62,8 @@ class Table(QTableView):
                 header.resizeSection(i, width)
             else:
                 header.setSectionResizeMode(i, QHeaderView.ResizeMode.Stretch)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        header.sectionResized.connect(self._fit_rows)
         self.selectionModel().selectionChanged.connect(self.selected)
         self.activated.connect(lambda index: self.chosen.emit(self.rows[index.row()]))
 
@@ -75,4 +80,11 @@ class Table(QTableView):
         self._model.beginResetModel()
         self._model.rows = rows
         self._model.endResetModel()
+        self._fit_rows()
         self.selected.emit()
+
+    def _fit_rows(self) -> None:
+        """Only those in sight, as there may be very many."""
+        first = max(self.rowAt(0), 0)
+        for row in range(first, min(first + _ROWS_IN_SIGHT, len(self.rows)) * self.wordWrap()):
+            self.resizeRowToContents(row)
