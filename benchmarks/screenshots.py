@@ -27,9 +27,9 @@ from nlg_trainer.exchange.importing import preview
 from nlg_trainer.exchange.phrasings import Phrasing, read_phrasings
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.preferences import Theme, home
+from nlg_trainer.teaching.dictation import State
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.desktop import app, theme
-from nlg_trainer_ui.desktop.dictation import State
 from nlg_trainer_ui.desktop.shortcuts import Command, Verdict
 from nlg_trainer_ui.desktop.window import Window
 from tests.virtual_microphone import VirtualMicrophone, plugged_in

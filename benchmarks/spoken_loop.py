@@ -9,13 +9,14 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-from benchmarks.dictation import RESULTS
+from benchmarks.commands import RESULTS
 from benchmarks.synthetic_speech import speak
 from nlg_trainer.acts.act import Act
 from nlg_trainer.research.corpus import Corpus
 from nlg_trainer.research.simulation import Setup, simulate
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.transcriber import Transcriber
+from nlg_trainer.speech.transcript import Expected
 from nlg_trainer.teaching.models import Models
 
 
@@ -27,7 +28,8 @@ def main(corpora: Path) -> None:
     voices = cycle(("john", "john", "cori"))
 
     def hear(text: str, act: Act) -> str:
-        return transcriber.transcribe(speak(text, next(voices), RESULTS / "audio"), act, {}).text
+        speech = speak(text, next(voices), RESULTS / "audio")
+        return transcriber.transcribe(speech, Expected(act)).text
 
     for name, hearing in (("Whisper", hear), ("no errors", None)):
         print(

@@ -1,4 +1,4 @@
-"""Synthetic speech from Piper, with made-up rooms and noises. The tests use it too."""
+"""Synthetic speech from Piper, and made-up noises. The tests use it too."""
 
 import hashlib
 import re
@@ -54,16 +54,6 @@ def spelt_out(text: str) -> str:
     text = re.sub(r"\b(\d+)(?:st|nd|rd|th)\b", lambda m: words(inflector().ordinal(m[1])), text)
     text = re.sub(r"(?<![\w.])\d+(?:\.\d+)?(?!\w)", lambda m: words(m[0]), text)
     return re.sub(r"\b(gb|tb|kg|st|ave)\b", lambda m: _UNITS[m[1]], text)
-
-
-def in_a_room(samples: Samples, rng: np.random.Generator) -> Samples:
-    """Reverberation of 0.3 s, and pink noise 15 to 25 dB below the voice."""
-    t = np.arange(int(0.3 * RATE)) / RATE
-    response = 0.03 * rng.standard_normal(len(t)) * np.exp(-6.9 * t / 0.3)
-    response[0] = 1
-    wet = np.convolve(samples, response)[: len(samples)]
-    noise = _coloured(len(wet), 1, rng) * wet.std() * 10 ** (-rng.uniform(15, 25) / 20)
-    return (wet + noise).astype(np.float32)
 
 
 def no_speech(kind: int, rng: np.random.Generator) -> Samples:

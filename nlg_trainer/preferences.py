@@ -42,7 +42,7 @@ def home() -> Path:
 class Preferences(msgspec.Struct, frozen=True):
     writer: str = "auto"  # What a project's `auto` means here: also `small`, `large` or a folder.
     may_download: bool | None = None  # None until the window has asked.
-    whisper: str = "base"  # A size, a name on the Hugging Face hub, or a local file or folder.
+    whisper: str = "small"  # A size, a name on the Hugging Face hub, or a local file or folder.
     language: str = "en"
     microphone: str = ""  # By name, since indices change; empty for the system's default.
     talk_mode: TalkMode = TalkMode.TOGGLE

@@ -7,15 +7,15 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 HERE = Path(SPECPATH)
 ICON = str(HERE / "icon.png")
-WITH_DATA = ("nlg_trainer_assets", "whisper", "py3langid", "kernels")  # transformers imports the last.
+WITH_DATA = ("nlg_trainer_assets", "whisper", "py3langid", "silero_vad", "ssf", "kernels")  # transformers imports the last.
 
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(HERE.parent / folder) for folder in (".", "ui", "assets")],
     datas=[file for package in WITH_DATA for file in collect_data_files(package)],
-    hiddenimports=collect_submodules("transformers.models.llama") + collect_submodules("transformers.models.deberta_v2"),
+    hiddenimports=["silero_vad"] + collect_submodules("transformers.models.llama") + collect_submodules("transformers.models.deberta_v2"),
     # triton is a gigabyte that we never call; the rest only come with the development tools.
-    excludes=["triton", "tkinter", "onnxruntime", "mypy", "pytest"],
+    excludes=["triton", "tkinter", "mypy", "pytest"],
     module_collection_mode={"inflect": "py"},  # Its type checker reads its source.
 )
 executable = EXE(

@@ -31,7 +31,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("NLG_TRAINER_HOME", str(tmp_path / "home"))
-    Preferences(writer="small").save()
+    Preferences(writer="small", whisper="base").save()
 
 
 @pytest.fixture(autouse=True)

@@ -49,8 +49,7 @@ class Sentence(Struct, frozen=True):
 
     @property
     def fingerprint(self) -> str:
-        """Tells its wording from the project's others, without giving it away."""
-        return f"{zlib.crc32(f'{self.signature} {self.wording}'.encode()):08x}"
+        return fingerprint(self.signature, self.wording)
 
     @classmethod
     def of(
@@ -64,3 +63,8 @@ class Sentence(Struct, frozen=True):
         return cls(
             str(act), text, origin, act.signature, wording, Status.TAUGHT, reach, "", is_settled
         )
+
+
+def fingerprint(*texts: str) -> str:
+    """Tells a wording from a project's others, without giving it away."""
+    return f"{zlib.crc32(' '.join(texts).encode(errors='replace')):08x}"

@@ -1,6 +1,7 @@
 """Hands a project's wordings to a bot: those that ship, unless suggestions are asked for."""
 
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -122,6 +123,8 @@ def export(
     """Returns the wordings that the format can't hold."""
     if path.exists() and path.samefile(project.path):
         raise UserError(f"{path} is the project itself. Choose another name.")
+    if kind is Format.MODEL and _is_project(path):
+        raise UserError(f"{path} is a project. Choose another name.")
     if kind.is_bot:
         return _write_bot(project, path, _bot(project, kind), chosen, overwrite=overwrite)
     with replacing(path, overwrite=overwrite) as scratch:
@@ -138,6 +141,12 @@ def export(
 def _in_own_voice(chosen: Sequence[Sentence]) -> set[str]:
     """The signatures whose originals could be replaced."""
     return {sentence.signature for sentence in chosen if copies.can_replace(sentence)}
+
+
+def _is_project(path: Path) -> bool:
+    with suppress(UserError), Project(path) as other:
+        return not other.get("is_model", bool, False)
+    return False
 
 
 def _bot_format(project: Project, kind: Format) -> str:

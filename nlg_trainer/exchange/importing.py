@@ -13,7 +13,7 @@ from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
 from nlg_trainer.checks.phrasings import literally_checked, vouched_for
 from nlg_trainer.errors import UserError
-from nlg_trainer.exchange import rows
+from nlg_trainer.exchange import returns, rows
 from nlg_trainer.exchange.rows import Problem, Read
 from nlg_trainer.files import replacing
 from nlg_trainer.formats.source import Source
@@ -31,8 +31,9 @@ class Preview:
 
     source: Source
     sentences: list[Sentence]  # The new ones that can be stored.
-    overruled: list[Sentence]  # The project's flagged ones that the source marks as approved.
-    edited: list[int]  # The ids of the project's that the source has new texts for.
+    changed: list[Sentence]  # The project's own, with another standing.
+    edited: list[int]  # The ids of the project's that the source has replaced or removed.
+    edits: dict[str, str]  # As `Project.edits`.
     rejections: list[Rejection]
     lifted: list[Rejection]  # Rejected in the project, and marked as approved in the source.
     book: Phrasebook  # With the project's own sentences too.
@@ -76,14 +77,23 @@ def preview(source: Source, into: Project | None = None) -> Preview:
         own.language if into else language_of(r.text for r in source.rows)
     )
     problems = list[Problem]()
-    every = list(rows.read_rows(source, own, language, problems))
-    problems = problems if every else [problem._replace(blocks=True) for problem in problems]
+    returned = returns.ReturnedSheet(into, own)
+    every = list(rows.read_rows(returned.to_read(source.rows), source, own, language, problems))
+    problems = (
+        problems if every or into else [problem._replace(blocks=True) for problem in problems]
+    )
     rejected, approved = (rows.marked(every, own, s) for s in (Status.REJECTED, Status.APPROVED))
     unapproved = (Status.SUGGESTED, Status.PLAIN, Status.REJECTED)
     notes = [*source.notes, *_passed_over(every)]
     read = [one for one in every if one.row.status not in unapproved]
     existing = [*own.sentences.values(), *(into.sentences(deleted=True) if into else ())]
-    read = rows.new_ones(read, existing, repeats_count=bool(source.acts))
+    wanted = {s.fingerprint for row, _, s in read if returned.is_new_edit(row, s)}
+    there = [s for s in existing if not (wanted and s.fingerprint in wanted)]
+    read = rows.new_ones(read, there, repeats_count=bool(source.acts))
+    if source.bots:  # Our own export has the designer's wordings as originals.
+        voiced = {(s.signature, s.wording) for s in existing if s.origin is Origin.TAUGHT}
+        read = [r for r in read if (r.sentence.signature, r.sentence.wording) not in voiced]
+    retired, orphans = returns.outdated(source, into, own) if into else ([], [])
 
     values = {slot: list(known) for slot, known in own.values.items()}
     for slot, new in values_in((act for _, act, _ in read), source.entities).items():
@@ -105,19 +115,27 @@ def preview(source: Source, into: Project | None = None) -> Preview:
         if sentences[i].status is Status.FLAGGED
     ]
     problems += [Problem(note, False) for note in notes]
+    problems += [Problem(f"Flagged: “{s.text}” {s.reason}", False) for s in orphans]
     flagged = (s for s in own.sentences.values() if s.status is Status.FLAGGED)
     return Preview(
         source,
         [sentences[i] for i in sorted(sentences)],
-        [s for s in flagged if (s.signature, s.wording) in approved],
-        rows.edited(every, (read[i] for i in sentences if sentences[i].status.ships), own),
-        [*source.rejections, *rejected],
+        [*orphans, *(_overruled(s) for s in flagged if (s.signature, s.wording) in approved)],
+        [*retired, *returned.replaced((read[i].row, new) for i, new in sentences.items())],
+        returned.edits,
+        [*source.rejections, *returned.rejections, *rejected],
         list(own.rejections & approved),
         book,
         [] if any(p.blocks for p in problems) else _acts_to_ask(source, read, book, into),
         every,
         problems,
     )
+
+
+def _overruled(flagged: Sentence) -> Sentence:
+    if slot_problem(flagged.wording, parse_act(flagged.act)):
+        return flagged
+    return replace(vouched_for(flagged), status=Status.APPROVED)
 
 
 def _passed_over(read: Sequence[Read]) -> list[str]:
@@ -164,9 +182,9 @@ def merge(project: Project, found: Preview) -> None:
     with project.transaction():
         project.add_sentences(found.sentences)
         project.set_deleted(found.edited, True)
-        for old in found.overruled:
-            if not slot_problem(old.wording, parse_act(old.act)):
-                project.set_standing(old, replace(vouched_for(old), status=Status.APPROVED))
+        project.set("edits", found.edits)
+        for new in found.changed:
+            project.set_standing(found.book.sentences[new.id], new)
         project.add_acts(found.acts)
         project.add_values(found.book.values)
         held = Counter(project.held_out("valid") + project.held_out("test"))

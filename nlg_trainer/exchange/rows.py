@@ -16,7 +16,6 @@ from nlg_trainer.checks.literal import slot_problem
 from nlg_trainer.checks.phrasings import narrowed
 from nlg_trainer.errors import UserError
 from nlg_trainer.exchange.phrasings import act_for
-from nlg_trainer.exchange.sheet_rows import exported_as
 from nlg_trainer.formats.source import Row, Source
 from nlg_trainer.project.project import Rejection
 from nlg_trainer.wording.phrasebook import Phrasebook
@@ -34,7 +33,7 @@ class Read(NamedTuple):
 
 
 def read_rows(
-    source: Source, own: Phrasebook, language: str, problems: list[Problem]
+    rows: Iterable[Row], source: Source, own: Phrasebook, language: str, problems: list[Problem]
 ) -> Iterator[Read]:
     """A fault in the notation of acts stops an import. A row without that is just left out."""
 
@@ -43,7 +42,7 @@ def read_rows(
         problems.append(Problem(message + " The row is left out." * is_optional, not is_optional))
 
     parsed = []
-    for row in source.rows:
+    for row in rows:
         try:
             is_answer = row.is_by_name and row.origin is not Origin.TEMPLATE
             parsed.append(
@@ -73,15 +72,8 @@ def read_rows(
 
 
 def marked(read: Sequence[Read], own: Phrasebook, status: Status) -> set[Rejection]:
-    """The rows' wordings, and the project's that they stand for: a row may have “an” for “a”.
-
-    A mark that a row was exported with is no verdict: the designer may have changed theirs since.
-    """
-    sentences = [
-        s
-        for row, _, s in read
-        if row.status is status and row.exported_as != exported_as(status, s)
-    ]
+    """The rows' wordings, and the project's that they stand for: a row may have “an” for “a”."""
+    sentences = [sentence for row, _, sentence in read if row.status is status]
     keys = {(s.signature, s.wording) for s in sentences}
     said = {(signature, words(wording)) for signature, wording in keys}
     texts = {(s.signature, s.text) for s in sentences}
@@ -89,13 +81,6 @@ def marked(read: Sequence[Read], own: Phrasebook, status: Status) -> set[Rejecti
         (s.signature, s.wording) for s in own.sentences.values() if (s.signature, s.text) in texts
     }
     return keys | stored | {key for key in own.rejections if (key[0], words(key[1])) in said}
-
-
-def edited(read: Sequence[Read], usable: Iterable[Read], own: Phrasebook) -> list[int]:
-    """The ids of the sentences that were exported in a row which now has another, usable, text."""
-    old = {row.exported_as.rpartition(" ")[2] for row, _, _ in usable}
-    old -= {sentence.fingerprint for _, _, sentence in read}
-    return [s.id for s in own.sentences.values() if s.fingerprint in old] if any(old) else []
 
 
 def new_ones(

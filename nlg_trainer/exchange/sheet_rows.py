@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from nlg_trainer.acts.act import act_type, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
-from nlg_trainer.formats.sheets import GENERATED, OUR_COLUMNS
+from nlg_trainer.formats.sheets import GENERATED, OUR_COLUMNS, exported_as
 from nlg_trainer.formats.spellings import key_of, spelt
 from nlg_trainer.project.project import Project
 
@@ -31,7 +31,7 @@ def sheet_of(project: Project, lines: Sequence[Sentence]) -> tuple[list[str], li
             "act": line.act,
             "origin": GENERATED if line.status is Status.SUGGESTED else line.origin,
             "reach": "; ".join(f"{key}={value}" for key, value in line.reach.items()),
-            "exported_as": exported_as(line.status, line),
+            "exported_as": exported_as(line, shown(line)),
         }
         theirs = cells(line).items()
         rows.append(ours | {f"Your {h}" if key_of(h) in OUR_COLUMNS else h: c for h, c in theirs})
@@ -39,11 +39,6 @@ def sheet_of(project: Project, lines: Sequence[Sentence]) -> tuple[list[str], li
     others = (title for row in rows for title in row if title not in OUR_COLUMNS)
     header = [*dict.fromkeys([*(_NAME_FIRST if is_named else _ACT_FIRST), *others, *OUR_COLUMNS])]
     return header, [[row.get(title, "") for title in header] for row in rows]
-
-
-def exported_as(status: str, sentence: Sentence) -> str:
-    """With this, `add` can tell which rows were edited or marked since."""
-    return f"{status} {sentence.fingerprint}"
 
 
 def their_cells(project: Project) -> Callable[[Sentence], Mapping[str, str]]:

@@ -1,7 +1,7 @@
 """Tells which of a sheet's columns name its responses, and which hold their copy."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
@@ -12,7 +12,10 @@ _ACTS = "act acts dialog_act dialogue_act mr".split()
 _NAMES = "response name key id identifier label slug intent node step state scenario code".split()
 _TEXTS = """text sentence template phrasing utterance copy message wording response ref reply
     answer says prompt content line string script output dialogue speech english en""".split()
-_NOT_COPY = {*"user customer button buttons note notes comment type count length training".split()}
+_NOT_COPY = {
+    *"user customer speaker owner author button buttons note notes comment".split(),
+    *"type count length training".split(),
+}
 _LONGEST_HEADER = 4  # Words.
 
 
@@ -46,6 +49,8 @@ def columns_in(header: Sequence[str], choice: Choice) -> Columns | None:
         act, names = None, names or {-1: 0}
     elif act is not None:  # Beside acts, other columns are the user's own.
         names = {i: rank for i, rank in names.items() if keys[i] in ("response", "response_name")}
+    if not (choice.text or act is not None) and "response" in keys and _holds_copy(keys, names):
+        texts[keys.index("response")] = -1
     for text in sorted(texts.keys() - {act}, key=lambda i: (texts[i], i)):
         name = min(names.keys() - {text, act}, key=lambda i: (names[i], i), default=None)
         if name != -1 and (act, name) != (None, None):
@@ -55,6 +60,12 @@ def columns_in(header: Sequence[str], choice: Choice) -> Columns | None:
             certainty = 1 + (texts[text] < len(_TEXTS)) + (act is not None)
             return Columns(act, name, own, rivals if act is None else [], certainty)
     return None
+
+
+def _holds_copy(keys: Sequence[str], names: Collection[int]) -> bool:
+    """Whether “Response” does: beside an intent, “Utterance” is the customer's."""
+    is_named = any(keys[i] != "response" for i in names)
+    return is_named and {*keys}.isdisjoint(("text", "copy", "wording"))
 
 
 def _chosen(header: Sequence[str], wanted: str) -> dict[int, int]:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from nlg_trainer.acts.act import Act, Kind, Slot, act_type
-from nlg_trainer.acts.sentences import Origin, Status
+from nlg_trainer.acts.sentences import Origin, Sentence, Status, fingerprint
 from nlg_trainer.acts.wordings import placeholder, placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import e2e
 from nlg_trainer.formats.columns import Choice, Columns, UnclearColumnsError, columns_in
-from nlg_trainer.formats.source import Row, Source, slots_of
+from nlg_trainer.formats.source import Exported, Row, Source, slots_of
 from nlg_trainer.formats.spellings import key_of
 from nlg_trainer.formats.tables import Grid, Table, read_grids, write_table
 from nlg_trainer.formats.values import table_of_values, values_in_tables
@@ -19,7 +19,6 @@ from nlg_trainer.formats.values import table_of_values, values_in_tables
 GENERATED = "generated"  # The origin of a suggestion, in the sheets that `export` writes.
 OUR_COLUMNS = ("response", "original", "text", "status", "act", "origin", "reach", "exported_as")
 
-_SWALLOWED_ROW = re.compile(r"\n\W?\w+\(.*\)\W?[,;\t|]")
 _BRACED = r"\{\{\s*\w[^{}]*\}\}|\{\s*\w[\w .#:-]*\}"
 _PLACEHOLDER = re.compile(rf"{_BRACED}|\$[A-Za-z_]\w*(?:\.[a-z_]\w*)*")
 # In a sheet that we exported from a bot, with an act to say which of these are slots.
@@ -60,6 +59,16 @@ def read_sheet(path: Path, origin: Origin = Origin.TEMPLATE, choice: Choice = Ch
 def write_starter(path: Path, *, overwrite: bool) -> None:
     with replacing(path, overwrite=overwrite) as scratch:
         write_table(scratch, ("act", "text"), STARTER)
+
+
+def exported_as(sentence: Sentence, text: str) -> str:
+    """With this in its row, `add` can tell whether a wording was edited or marked since."""
+    return f"{sentence.status} {sentence.fingerprint} {_checksum(text)}"
+
+
+def _checksum(text: str) -> str:
+    """A spreadsheet may change its line breaks."""
+    return fingerprint(*text.split())
 
 
 def with_act(row: Row) -> Row:
@@ -162,11 +171,12 @@ def _rows(table: Table, origin: Origin, choice: Choice) -> Iterator[Row]:
     marks = {key: keys.index(key) for key in ours if key in keys and keys.index(key) not in used}
     theirs = [i for i, key in enumerate(keys) if table.header[i] and i not in used]
     for number, given in table.rows:
-        cells = _mended(table, number, given, columns)
+        cells, fault = _mended(table, number, given, columns, is_ours="exported_as" in keys)
         act, name = ("" if i is None else cells[i] for i in (columns.act, columns.name))
         texts = [cells[i] for i in columns.texts if cells[i]] or [""] * bool(act or name)
         for text in texts:
             row = Row(f"{table.name}, row {number}", act, text, origin, number=number, name=name)
+            row = row._replace(fault=fault)
             if is_e2e:
                 own = Origin.CORPUS if origin is Origin.TEMPLATE else origin
                 yield row._replace(act=e2e.act_text(act), origin=own)
@@ -196,31 +206,42 @@ def _standing(row: Row, cells: dict[str, str]) -> Row:
         origin = Origin.TEMPLATE
     elif status in (Status.TAUGHT, Status.APPROVED, Status.FLAGGED) and written not in list(Origin):
         origin = Origin.TAUGHT
+    if is_added := cells.get("exported_as") == "" and not (written or status):  # By a colleague.
+        origin = Origin.TAUGHT
+    old = cells.get("exported_as", "").split()
     return row._replace(
         origin=origin,
         status=status or (Status.SUGGESTED if written == GENERATED else None),
-        is_copy=status is Status.APPROVED and not written,
+        is_copy=is_added or (status is Status.APPROVED and not written),
         reach=cells.get("reach", ""),
         original=cells.get("original", ""),
-        exported_as=cells.get("exported_as", ""),
+        exported_as=Exported(old[0], old[1], old[2] != _checksum(row.text))
+        if len(old) == 3
+        else None,
     )
 
 
-def _mended(table: Table, number: int, cells: list[str], columns: Columns) -> list[str]:
-    """A cell for each column. A typed row may leave the separators inside its cells unquoted."""
-    cells, width, i = list(cells), len(table.header), columns.act or 0
+def _mended(
+    table: Table, number: int, cells: list[str], columns: Columns, *, is_ours: bool
+) -> tuple[list[str], str]:
+    """A cell for each column, and any fault. A typed row may leave its separators unquoted."""
+    cells, width, i, fault = list(cells), len(table.header), columns.act or 0, ""
     while table.separator and len(cells) > max(width, i + 1) and _is_open(cells[i]):
         cells[i : i + 2] = [cells[i] + table.separator + cells[i + 1]]
     if table.separator and (extra := [cell for cell in cells[width:] if cell.strip()]):
         if columns.texts != [width - 1] or table.separator not in ",;":
-            raise table.too_many_cells(number)
+            fault = table.too_many_cells
         cells[width - 1 :] = [f"{table.separator} ".join([cells[width - 1], *extra])]
-    if table.separator and any(_SWALLOWED_ROW.search(cell) for cell in cells):
+    start = r"\W?\w+\(.*\)\W?" if columns.act is not None else r"[^\W\d][\w./-]*"
+    swallowed = re.compile(
+        rf"\n{start}{re.escape(table.separator)}" + r"\S" * (columns.act is None)
+    )
+    if table.separator and not is_ours and any(map(swallowed.search, cells)):
         raise UserError(
             f"{table.name}, row {number}: A quote is left open, and swallows the rows below. "
             "Close it."
         )
-    return [*map(str.strip, cells), *[""] * (width - len(cells))]
+    return [*map(str.strip, cells), *[""] * (width - len(cells))], fault
 
 
 def _is_open(act: str) -> bool:

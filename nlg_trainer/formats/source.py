@@ -19,8 +19,20 @@ MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 100_000_000, 200_000_000
 MAX_ROWS = 500_000
 NO_VALUE = "#UNSAVED!"  # In the place of a formula that was saved without its value.
 _CELL_ERRORS = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #N/A #SPILL! #CALC! #ERROR!".split()
-# Excel's own. Given more to choose from, short Western text is taken for other languages.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
+# Excel's own. Given more to choose from, short Western text is taken for other alphabets.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class Exported(NamedTuple):
+    """What a row had when it left a project."""
+
+    status: str
+    fingerprint: str
+    is_edited: bool  # Its text, since.
+
+    @property
+    def is_template(self) -> bool:
+        return self.status == Status.TEMPLATE
 
 
 class Row(NamedTuple):
@@ -35,8 +47,9 @@ class Row(NamedTuple):
     is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
     reach: str = ""  # As an exported sheet has it: `key=value; …`.
     original: str = ""  # That too.
-    exported_as: str = ""  # The status and the wording that the row had when it was exported.
+    exported_as: Exported | None = None
     number: int = 0  # In a sheet.
+    fault: str = ""  # Why its cells can't be told apart.
     spellings: Mapping[str, str] = {}  # Of its placeholders, by key.
     cells: Mapping[str, str] = {}  # The user's other columns, by header.
 
@@ -44,6 +57,8 @@ class Row(NamedTuple):
         """The row's act. Raises an error that names the row if the row can't be used at all."""
         needed = "name" if self.is_by_name else "act"
         try:
+            if self.fault:
+                raise UserError(self.fault)
             if not self.act.strip():
                 raise UserError(f"There is a sentence but no {needed}. Add the {needed}.")
             if fault := cell_fault(self.text) or cell_fault(self.name):
@@ -127,8 +142,8 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     import charset_normalizer
 
-    text = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=9)
-    if not (best := text.best()):
+    readings = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=9)
+    if not (best := min(readings, key=lambda one: one.encoding != "utf_8", default=None)):
         raise UserError(
             f"{path.name} is not text that can be read. Save it again as UTF-8 (in Excel: "
             "“CSV UTF-8”, or .xlsx)."

@@ -26,9 +26,10 @@ class Table(NamedTuple):
     rows: list[tuple[int, list[str]]]  # Each with the number that a spreadsheet shows for it.
     separator: str = ""
 
-    def too_many_cells(self, number: int) -> UserError:
-        return UserError(
-            f"{self.name}, row {number}: There are more cells than the header has. "
+    @property
+    def too_many_cells(self) -> str:
+        return (
+            "There are more cells than the header has. "
             f"Put double quotes around any cell that holds “{self.separator or ','}”."
         )
 

@@ -37,7 +37,7 @@ def values_in_tables(tables: Iterable[Table], slots: Collection[str]) -> Source:
         keys = list(map(key_of, table.header))
         for number, cells in table.rows[_has_units(table) :]:
             if any(cell.strip() for cell in cells[len(keys) :]):
-                raise table.too_many_cells(number)
+                raise UserError(f"{table.name}, row {number}: {table.too_many_cells}")
             if _SUMMARY.fullmatch(next(filter(None, map(str.strip, cells)))):
                 continue
             entity = {}

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.language import ENGLISH
-from nlg_trainer.acts.sentences import Sentence
+from nlg_trainer.acts.sentences import Sentence, fingerprint
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.formats.source import HeldOut
@@ -176,6 +176,11 @@ class Project:
         return self.get("cells", dict[str, dict[str, str]], {})
 
     @property
+    def edits(self) -> dict[str, str]:
+        """By fingerprint: what a sheet's row was last edited to; nothing, if it was undone."""
+        return self.get("edits", dict[str, str], {})
+
+    @property
     def names(self) -> dict[str, str]:
         """By signature: what the designer's file calls each response."""
         return self.get("names", dict[str, str], {})
@@ -247,11 +252,12 @@ class Project:
                 self._forget(since=min(ids))
 
     def take_back(self, ids: Sequence[int]) -> None:
-        """Undo adding these. An approval leaves no trace, so that it can be suggested again."""
+        """Undo adding these. An approval leaves no words, so that it can be suggested again."""
         with self.transaction() as connection:
             self.set_deleted(ids, True)
-            sql = "DELETE FROM sentences WHERE id = ? AND status = 'approved'"
-            connection.executemany(sql, [(number,) for number in ids])
+            sql = "DELETE FROM sentences WHERE id = ? AND status = 'approved' RETURNING *"
+            undone = [row for number in ids for row in connection.execute(sql, (number,))]
+            self.set("edits", self.edits | {fingerprint(*row[3:5]): "" for row in undone})
 
     def rejections(self) -> frozenset[Rejection]:
         return frozenset(self.query("SELECT signature, wording FROM rejections"))

@@ -1,125 +1,188 @@
-"""Finds where a transcript says an act's values in other words, and spells them as the act does.
+"""Finds where a transcript says a value, or a word of the designer's, in another spelling.
 
-A value goes in only where it sounds the same as what was heard, or where it sounds alike and
-Whisper, listening again, finds it nearly as likely. Never over another known value.
+What sounds the same is respelt. What only sounds alike has to win a hearing against what was heard.
 """
 
-import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple, Protocol
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 
-from nlg_trainer.acts.act import Act, Slot
-from nlg_trainer.acts.values import find_values
 from nlg_trainer.speech.spoken import digits, sound_key
 
-MIN_SIMILARITY = 65  # In percent, between sound keys.
-# How much less likely than the transcript a repair may be: nats a point of similarity over 60.
-DOUBT_PER_POINT = 0.3
-DOUBT_IN_DIGITS = 5.0
-_PROPOSALS = 2
-_WORD = re.compile(r"[£$€¥]?\w+(?:(?:[.,:](?=\d)|['’](?!s\b))\w+)*(?:\.m\b)?%?|&|['’]s\b")
+# How much less likely than its best rival a spelling may be, in nats.
+DOUBT, DOUBT_IN_WORDS, DOUBT_IN_DIGITS, DOUBT_UNPROMPTED = 7.0, 6.0, 2.5, 2.0
+_MOST_FOR_RARITY = 5.0  # Nats that a name may lose for being unknown to Whisper.
+SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 50, 70, 80  # In percent, between sound keys.
+_WORD = re.compile(
+    r"(?:(?<![\w.])[-−])?[£$€¥]?\w+(?:(?:[.,:](?=\d)|['’](?!s\b))\w+)*(?:\.m\b)?%?|&|['’]s\b"
+)
 
-Scorer = Callable[[Sequence[str]], list[float]]
+Span = tuple[int, int]
 
 
 class Repair(NamedTuple):
     start: int
     end: int
     value: str
-    doubt_allowed: float = math.inf  # In nats. What sounds the same needs no second hearing.
 
 
-def repairs(text: str, act: Act, known: Mapping[str, Sequence[str]], score: Scorer) -> list[Repair]:
-    """Non-overlapping replacements, in order."""
-    found = [span for span in find_values(text, act) if span.held.key in act.values]
-    said, taken = {span.held.key for span in found}, [span[:2] for span in found]
-    chosen = [
-        Repair(start, end, act.values[held.key])
-        for start, end, held in found
-        if not held.form and sound_key(text[start:end]) == sound_key(act.values[held.key])
-    ]
-    unsure: list[list[Repair]] = []
-    missing = [s for key, s in zip(act.keys, act.slots, strict=True) if key and key not in said]
-    for slot in sorted(missing, key=lambda slot: -len(slot.value)):
-        proposals = list(_proposals(text, slot, known.get(slot.name, ()), taken))
-        if proposals and proposals[0].doubt_allowed == math.inf:
-            chosen.append(proposals[0])
-            taken.append(proposals[0][:2])
-        elif proposals:
-            unsure.append(proposals)
-    if unsure:
-        heard, *others = score([text, *(repaired(text, [p]) for group in unsure for p in group)])
-        doubts = dict(
-            zip((p for group in unsure for p in group), (heard - s for s in others), strict=True)
-        )
-        for group in unsure:
-            free = [
-                p for p in group if _is_free(p.start, p.end, taken) and doubts[p] <= p.doubt_allowed
-            ]
-            if free:
-                chosen.append(min(free, key=doubts.__getitem__))
-                taken.append(chosen[-1][:2])
-    return sorted(chosen)
+class Wanted(NamedTuple):
+    others: Sequence[str] = ()  # The slot's other values. It is never put in over one.
+    is_value: bool = True  # Otherwise it is a word, which the take need not have.
+
+
+class Ear(Protocol):
+    """Whisper, on the audio of the transcript."""
+
+    def hear(self, prompt: str) -> str: ...
+
+    def score(self, prompt: str, texts: Sequence[str]) -> list[float]:
+        """The log probability of each."""
+
+
+def same_sounding(text: str, values: Iterable[str], taken: Sequence[Repair] = ()) -> list[Repair]:
+    """For each value, a free place that sounds exactly like it. Longer ones choose first."""
+    found = list(taken)
+    for value in sorted(values, key=len, reverse=True):
+        key = sound_key(value)
+        runs = [run for run in _runs(text, value, found) if sound_key(text[slice(*run)]) == key]
+        written = (run for run in runs if text[slice(*run)].lower() == value.lower())
+        if place := next(written, None) or min(runs, key=lambda r: (r[0], -r[1]), default=None):
+            has_own_end = not value[-1].isalnum() and text[place[1] :].startswith(value[-1])
+            found.append(Repair(place[0], place[1] + has_own_end, value))
+    return found[len(taken) :]
+
+
+def alike_sounding(
+    text: str, wanted: Mapping[str, Wanted], taken: Sequence[Repair], ear: Ear
+) -> list[Repair]:
+    """Whisper listens again with these as its prompt, which can make it hear what is not there.
+
+    So nothing of that transcript is used. It only says where to look, and how hard.
+    """
+    found, prompted = list(taken), ear.hear(" ".join(wanted) + ".")
+    hints = {hint.value: hint for hint in same_sounding(prompted, wanted)}
+    for value in sorted(wanted, key=len, reverse=True):
+        (others, is_value), key, hint = wanted[value], sound_key(value), hints.get(value)
+        place = _place(text, prompted, hint, found) if hint else _likest(text, value, found)
+        heard = sound_key(text[slice(*place)]) if place else key
+        if not place or heard in map(sound_key, others) or heard.strip("−") == key.strip("−"):
+            continue
+        allowed = (DOUBT if is_value else DOUBT_IN_WORDS) if hint else DOUBT_UNPROMPTED
+        if digits(heard) != digits(key):
+            allowed = DOUBT_IN_DIGITS if hint else 0
+        if allowed and _doubt(text, repair := Repair(*place, value), ear) <= allowed:
+            found.append(repair)
+    return found[len(taken) :]
+
+
+def words_like(
+    text: str, words: Sequence[str], taken: Sequence[Repair], odd: Iterable[str]
+) -> list[str]:
+    """Those that the text lacks, and has something like. Its `odd` words may be inventions."""
+    keys = {word: sound_key(word) for word in words}
+    runs = {text[slice(*run)].lower() for run in _runs(text, "", taken)} - {*map(str.lower, words)}
+    heard = [re.sub(r"\W", "", run) for run in runs]
+    odd = runs & {word.lower() for word in odd}
+    said = {word.lower() for word in _WORD.findall(text)}
+
+    def has_like(key: str) -> bool:
+        alike = process.extractOne(key, heard, scorer=fuzz.ratio, score_cutoff=ALIKE)
+        own = (word for word in odd if word[0] == key[:1])
+        return bool(alike or any(fuzz.ratio(key, word) >= SOMEWHAT_ALIKE for word in own))
+
+    return [word for word, key in keys.items() if word.lower() not in said and has_like(key)]
 
 
 def repaired(text: str, changes: Sequence[Repair]) -> str:
-    for start, end, value, _ in sorted(changes, reverse=True):
-        text = (
-            text[:start]
-            + (value[0].upper() + value[1:] if start == 0 and value.islower() else value)
-            + text[end:]
-        )
+    for start, end, value in sorted(changes, reverse=True):
+        text = text[:start] + value + text[end:]
     return text
 
 
-def _proposals(
-    text: str, slot: Slot, others: Sequence[str], taken: list[tuple[int, int]]
-) -> Iterator[Repair]:
-    """The runs of words that sound most like a value."""
-    key, words = sound_key(slot.value), list(_WORD.finditer(text))
-    longest = len(slot.value.split()) + len(digits(key)) + 3
-    runs = [
-        (first.start(), last.end())
-        for i, first in enumerate(words)
-        for last in words[i : i + longest]
-        if _is_free(first.start(), last.end(), taken)
-        and _is_whole_number(text, first.start(), last.end(), key)
+def _place(text: str, prompted: str, hint: Repair, taken: Sequence[Repair]) -> Span | None:
+    """The run of words that is most like a value, and lies most nearly where the other has it."""
+    theirs = [
+        sound_key(part) for part in (prompted[: hint.start], hint.value, prompted[hint.end :])
     ]
-    rated = [(fuzz.ratio(key, sound_key(text[start:end])), start, end) for start, end in runs]
-    rated.sort(key=lambda run: (-run[0], run[2] - run[1]))
-    rivals = [rival for other in others if (rival := sound_key(other)) != key]
-    for similarity, start, end in rated[:_PROPOSALS]:
-        heard = sound_key(text[start:end])
-        if heard == key:
-            yield Repair(start, end, slot.value)
-            return
-        if process.extractOne(heard, rivals, scorer=fuzz.ratio, score_cutoff=similarity):
-            return
-        if similarity >= MIN_SIMILARITY and digits(heard) == digits(key):
-            yield Repair(start, end, slot.value, DOUBT_PER_POINT * (similarity - 60))
-        elif _is_miscounted(heard, key):
-            yield Repair(start, end, slot.value, DOUBT_IN_DIGITS)
+
+    def distance(run: Span) -> tuple[int, int]:
+        parts = map(sound_key, (text[: run[0]], text[slice(*run)], text[run[1] :]))
+        unlike = sum(map(Levenshtein.distance, parts, theirs))
+        return unlike - round(fuzz.ratio(theirs[1], sound_key(text[slice(*run)])) / 10), run[
+            1
+        ] - run[0]
+
+    return min(_runs(text, hint.value, taken), key=distance, default=None)
 
 
-def _is_miscounted(heard: str, key: str) -> bool:
-    """Whisper loses count in a long number: it drops a digit, or says one twice."""
-    return key.isdigit() and heard.isdigit() and len(key) >= 5 and Indel.distance(heard, key) == 1
+def _likest(text: str, value: str, taken: Sequence[Repair]) -> Span | None:
+    runs = {run: sound_key(text[slice(*run)]) for run in _runs(text, value, taken)}
+    best = process.extractOne(sound_key(value), runs, scorer=fuzz.ratio, score_cutoff=VERY_ALIKE)
+    return best[2] if best else None
 
 
-def _is_free(start: int, end: int, taken: list[tuple[int, int]]) -> bool:
-    return all(end <= left or right <= start for left, right in taken)
+def _doubt(text: str, repair: Repair, ear: Ear) -> float:
+    """How much likelier the audio makes what was heard, or any one word of it, than the value.
+
+    Unprompted, Whisper favours common words; prompted with both, rare ones. So it does each.
+    """
+    value, *rivals = _mixes(repair.value, text[repair.start : repair.end])
+    texts = [repaired(text, [repair._replace(value=one)]) for one in (value, *rivals)]
+    prompts = ("", f"{rivals[0]}, {value}.", f"{value}, {rivals[0]}.")
+    plain, first, second = (ear.score(prompt, texts) for prompt in prompts)
+    doubts = []
+    for i in range(1, len(texts)):
+        prompted = (first[i] - first[0] + second[i] - second[0]) / 2
+        doubts.append(min((prompted + plain[i] - plain[0]) / 2, prompted + _MOST_FOR_RARITY))
+    return max(doubts)
+
+
+def _mixes(value: str, heard: str) -> list[str]:
+    """The value; it with all the words that were heard otherwise; and with each one of those."""
+    ours, theirs = value.split(), heard.split()
+    our_keys, their_keys = ([*map(sound_key, side)] for side in (ours, theirs))
+    changes: list[tuple[int, int, list[str]]] = []
+    for _, i, j, a, b in SequenceMatcher(None, our_keys, their_keys, False).get_opcodes():
+        singly = [(i + n, i + n + 1, theirs[a + n : a + n + 1]) for n in range(j - i)]
+        changes += singly if j - i == b - a else [(i, j, theirs[a:b])]
+    changes = [c for c in changes if "".join(our_keys[c[0] : c[1]]) != sound_key(" ".join(c[2]))]
+
+    def mixed(chosen: Sequence[tuple[int, int, list[str]]]) -> str:
+        words = list(ours)
+        for i, j, new in reversed(chosen):
+            words[i:j] = new
+        return " ".join(words)
+
+    whole = mixed(changes) if changes else heard
+    return [value, *dict.fromkeys([whole, *(mixed([change]) for change in changes)])]
+
+
+def _runs(text: str, value: str, taken: Sequence[Repair]) -> list[Span]:
+    """The free runs of words that could be a value."""
+    key, words = sound_key(value), list(_WORD.finditer(text))
+    longest = len(_WORD.findall(value)) + len(digits(key)) + 3
+    runs = ((a.start(), b.end()) for i, a in enumerate(words) for b in words[i : i + longest])
+    return [run for run in runs if is_free(run, taken) and _is_whole_number(text, *run, key)]
+
+
+def is_free(place: Span, taken: Sequence[Repair]) -> bool:
+    return all(place[1] <= other.start or other.end <= place[0] for other in taken)
 
 
 def _is_whole_number(text: str, start: int, end: int, key: str) -> bool:
-    """“Two” is not said in “twenty-two”, nor “555” in “555-0142”."""
+    """“Two” is not said in “twenty-two”, nor “555” in “555-0142”, nor 5 in “minus 5”."""
     before, after = re.search(r"\w+[- ]$", text[:start]), re.match(r"[- ]\w+", text[end:])
     joins_left = key[:1].isdigit() and before and _continues(before[0].strip(" -"), before[0][-1])
     joins_right = key[-1:].isdigit() and after and _continues(after[0].strip(" -"), after[0][0])
-    return not (joins_left or joins_right)
+    is_signed = key[:1].isdigit() and before and sound_key(before[0]) == "−"
+    is_price = re.search(r"[£$€]|(?i:pounds?|dollars?|euros?)$", text[start:end])
+    has_pence = is_price and after and re.fullmatch(r"\d\d", sound_key(after[0]))
+    return not (joins_left or joins_right or is_signed or has_pence)
 
 
 def _continues(word: str, joint: str) -> bool:

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+import soxr
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.speech import voice
@@ -15,6 +16,7 @@ from nlg_trainer.speech.audio import MAX_TAKE_S, RATE, Samples, for_whisper
 LEAD_IN_S = 0.5  # Kept from before the key was pressed, so that no first word is clipped.
 LEAD_OUT_S = 0.3  # Recorded after it is released, unless the voice had stopped by then.
 STALLED_S = 2.0
+_BLOCK_S = 0.02
 _BUFFER_S = 0.25  # Lets the device wait out a busy moment without dropping audio.
 _CLIPPED_SHARE = 0.002
 
@@ -50,8 +52,6 @@ def require_microphone() -> None:
 
 
 def play(samples: Samples) -> None:
-    import soxr
-
     sd = portaudio()
     try:
         rate = sd.query_devices(kind="output")["default_samplerate"]
@@ -68,7 +68,7 @@ class Microphone:
     def __init__(self, name: str = "") -> None:
         sd = portaudio()
         self._blocks: deque[Samples] = deque()
-        self._levels: list[float] = []
+        self._levels = deque([0.0], maxlen=4)
         self._is_taking = self._overflowed = False
         self._heard_at: float | None = None
         self._opened_at = time.monotonic()
@@ -81,7 +81,7 @@ class Microphone:
                 device=device["index"],
                 samplerate=self._rate,
                 channels=min(device["max_input_channels"], 2),
-                blocksize=round(voice.FRAME_S * self._rate),
+                blocksize=round(_BLOCK_S * self._rate),
                 dtype="float32",
                 latency=_BUFFER_S,
                 callback=self._receive,
@@ -104,21 +104,27 @@ class Microphone:
     @property
     def level(self) -> float:
         """From 0 to 1, over 60 dB."""
-        return max(0.0, 1 + float(np.log10(max(self._levels[-4:], default=0) + 1e-9)) / 3)
+        return max(0.0, 1 + float(np.log10(max(self._levels.copy()) + 1e-9)) / 3)
 
     @property
     def seconds(self) -> float:
-        return len(self._blocks) * voice.FRAME_S
+        return len(self._blocks) * _BLOCK_S
 
-    @property
     def quiet_for(self) -> float | None:
-        return voice.quiet_for(np.array(self._levels, np.float32))
+        """Seconds since the voice stopped, in a take; None if nobody has spoken yet."""
+        if new := list(self._blocks.copy())[self._detected :]:
+            self._detected += len(new)
+            mono = for_whisper(np.concatenate(new), RATE)
+            self._detector.hear(self._resampler.resample_chunk(mono))
+        return self._detector.quiet_for
 
     def begin(self) -> None:
+        self._detector, self._detected = voice.Detector(), 0
+        self._resampler = soxr.ResampleStream(self._rate, RATE, 1, quality="LQ")
         self._is_taking, self._overflowed = True, False
 
     def end(self) -> Take:
-        blocks = list(self._blocks.copy())[: round(MAX_TAKE_S / voice.FRAME_S)]
+        blocks = list(self._blocks.copy())[: round(MAX_TAKE_S / _BLOCK_S)]
         is_lost, is_long = self.is_lost, self.seconds >= MAX_TAKE_S
         self._is_taking = False
         self._blocks.clear()
@@ -153,8 +159,5 @@ class Microphone:
         self._overflowed |= status.input_overflow
         self._blocks.append(block.copy())
         self._levels.append(float(block.std()))
-        if not self._is_taking:
-            kept = round(LEAD_IN_S / voice.FRAME_S)
-            del self._levels[:-kept]
-            while len(self._blocks) > kept:
-                self._blocks.popleft()
+        while not self._is_taking and self.seconds > LEAD_IN_S:
+            self._blocks.popleft()

@@ -24,6 +24,8 @@ TRAILING_SILENCE_S = 2
 MAX_TOKENS_PER_S = 9  # Far above any speech; it stops a repetition loop.
 MAX_PROMPT_TOKENS = 150
 GUESSED_AT_ONCE = 7
+ALIGNING_HEADS, _HEAD_SIZE = 6, 64
+FRAME_S = 0.02  # Of the encoder's output.
 
 Memory = list[tuple[Tensor, Tensor]]  # Each layer's keys and values: (batch, heads, time, 64).
 
@@ -31,7 +33,7 @@ Memory = list[tuple[Tensor, Tensor]]  # Each layer's keys and values: (batch, he
 class Heard(NamedTuple):
     tokens: list[int]
     log_probabilities: list[float]
-    no_speech: float
+    is_whole: bool  # False if it went on for longer than anyone could speak.
 
 
 class Recogniser:
@@ -94,9 +96,7 @@ class Recogniser:
     def decode(self, audio: Memory, prompt: str, guesses: Sequence[str], seconds: float) -> Heard:
         """Greedy decoding. The guesses only save time: they never change the result."""
         prefix, past = self._prefix(prompt), list[tuple[Tensor, Tensor]]()
-        hidden = self._run([prefix], audio, past)[0]
-        logits = self._logits(hidden[[len(prefix) - len(self._start), -1]])
-        no_speech, logits = float(logits[0].softmax(-1)[self.tokenizer.no_speech]), logits[1:]
+        logits = self._logits(self._run([prefix], audio, past)[0, -1:])
         pool = [self.encode(guess) for guess in guesses]
         tokens: list[int] = []
         scores: list[float] = []
@@ -107,7 +107,7 @@ class Recogniser:
                 zip(best.values.tolist(), best.indices.tolist(), strict=True)
             ):
                 if token == self.tokenizer.eot:
-                    return Heard(tokens, scores, no_speech)
+                    return Heard(tokens, scores, True)
                 tokens.append(token)
                 scores.append(score)
                 if guessed[i : i + 1] != [token]:
@@ -116,7 +116,22 @@ class Recogniser:
             past[:] = [(k[:, :, :kept], v[:, :, :kept]) for k, v in past]
             guessed = _continuation(tokens, pool)
             logits = self._logits(self._run([[tokens[-1], *guessed]], audio, past)[0])
-        return Heard(tokens, scores, no_speech)
+        return Heard(tokens, scores, False)
+
+    @torch.inference_mode()
+    def align(self, audio: Memory, tokens: Sequence[int]) -> Tensor:
+        """(tokens, frames): where in the audio each token was heard. A row sums to 1.
+
+        A few heads of the decoder follow the speech. They are those whose attention is the
+        sharpest, by token and by frame (Yeh et al. 2025), so any size of Whisper will do.
+        """
+        queries: list[Tensor] = []
+        self._run([[*self._start, *tokens[:-1]]], audio, [], queries)
+        pairs = zip(queries, audio, strict=True)
+        scores = torch.cat([q[0, :, -len(tokens) :] @ k[0].mT for q, (k, _) in pairs])
+        weights: Tensor = (scores.float() / _HEAD_SIZE**0.5).softmax(-1)  # (heads, tokens, frames)
+        sharpness = weights.norm(dim=1).sum(-1) + weights.norm(dim=2).sum(-1)
+        return weights[sharpness.topk(min(ALIGNING_HEADS, len(weights))).indices].mean(0).cpu()
 
     @torch.inference_mode()
     def score(self, audio: Memory, prompt: str, texts: Sequence[str]) -> list[float]:
@@ -136,8 +151,17 @@ class Recogniser:
         )
         return before + self._start
 
-    def _run(self, tokens: list[list[int]], audio: Memory, past: Memory) -> Tensor:
-        """The decoder, with a cache (`past`) that takes several tokens and can be cut back."""
+    def _run(
+        self,
+        tokens: list[list[int]],
+        audio: Memory,
+        past: Memory,
+        queries: list[Tensor] | None = None,
+    ) -> Tensor:
+        """The decoder, with a cache (`past`) that takes several tokens and can be cut back.
+
+        What each layer asks of the audio is added to `queries`.
+        """
         decoder, (batch, count) = self._model.decoder, (len(tokens), len(tokens[0]))
         start = past[0][0].shape[2] if past else 0
         x = decoder.token_embedding(torch.tensor(tokens, device=self._device))
@@ -152,6 +176,8 @@ class Recogniser:
             past[n : n + 1] = [(k, v)]
             x = x + own.out(_attend(self._heads(own.query(h)), k, v, mask))
             q = cross.query(block.cross_attn_ln(x).to(self._dtype)).view(1, batch * count, -1)
+            if queries is not None:
+                queries.append(self._heads(q))
             x = x + cross.out(_attend(self._heads(q), *audio[n])).view(batch, count, -1)
             x = x + block.mlp(block.mlp_ln(x).to(self._dtype))
         hidden: Tensor = decoder.ln(x).to(self._dtype)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 from text_to_num import alpha2digit
@@ -39,6 +40,24 @@ _SHORT_FORMS = {
 _UNITS = {*_SHORT_FORMS, *_CURRENCIES.values(), "year"}
 
 
+_MARKS = {
+    "comma": ",",
+    "full stop": ".",
+    "question mark": "?",
+    "exclamation mark": "!",
+    "exclamation point": "!",
+    "semicolon": ";",
+    "colon": ":",
+    "new line": "\n",
+    "period": ".",
+    **dict.fromkeys(("comer", "coma"), ","),  # As Whisper may spell it.
+}
+_EVERYDAY = ("period", "colon", "comer", "coma")  # These are marks only if they stand apart.
+_SPOKEN_MARK = re.compile(rf"(?i)(?<=\w)([ ,.?!]+)({'|'.join(_MARKS)})\b([,.?!]* *)")
+_DETERMINER = re.compile(r"(?i)\b(?:an?|the|this|that|y?our|my|each|no)(?: \w+)?$")
+_CLOCK = re.compile(r"\b(half|quarter|\d\d?)(?: minutes)? (past|to) (\d\d?)\b")
+
+
 @lru_cache(maxsize=1 << 14)
 def sound_key(text: str) -> str:
     """Lower-case letters and digits, with no spaces, accents or long forms of units."""
@@ -46,21 +65,50 @@ def sound_key(text: str) -> str:
         c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c)
     )
     text = re.sub(r"\b(double|triple)[ -](\w+)", _repeated, re.sub(r"\boh\b", "zero", text))
+    text = re.sub(r"\b(?:minus|negative)\b|(?<![\w.)])[-−](?=[£$€¥]?\d)", " − ", text)
     text = alpha2digit(text.replace("'", "").replace("’", ""), "en", threshold=0)
-    text = re.sub(
-        r"(\d) (pound|dollar|euro)s?(?: and)? (\d\d)\b(?: pence| cents)?", r"\1.\3 \2", text
-    )
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b(?: of(?= \w))?", "", _CLOCK.sub(_time, text))
     text = re.sub(r"([£$€¥]) ?(\d[\d,]*(?:\.\d+)?)", lambda m: f"{m[2]} {_CURRENCIES[m[1]]}", text)
+    text = re.sub(
+        r"(\d) (pound|dollar|euro)s?(?: and)? (\d\d?)\b(?: pence| cents?|p\b)?", _price, text
+    )
     text = re.sub(r"(?<=\d)[.:]00\b|(?<=\d) o ?clock", "", text)
     text = re.sub(r"(?<=\d)\.(?=\d\d ?[ap]\.?m\b)", ":", text)
     text = re.sub(r"(?<=\d\.\d)0\b|(?<=\d)\.0\b", "", text)
-    words = re.findall(r"\d+(?:\.\d{1,2}(?![\d.]))?|[^\W\d_]+|[&%]", text)
+    words = re.findall(r"\d+(?:\.\d{1,2}(?![\d.]))?|[^\W\d_]+|[&%−]", text)
     singular = (word[:-1] if word[-1] == "s" and word[:-1] in _UNITS else word for word in words)
     return "".join(_SHORT_FORMS.get(word, word) for word in singular)
 
 
+def spoken_marks(text: str, meant: str) -> Iterator[tuple[int, int, str]]:
+    """Where “comma” and the like stand for marks. Not if `meant`, the act's own text, has it."""
+    for found in _SPOKEN_MARK.finditer(text):
+        name, is_apart = found[2].lower(), found[1] != " "
+        is_noun = not is_apart and (name in _EVERYDAY or _DETERMINER.search(text, 0, found.start()))
+        if not is_noun and name not in meant.lower():
+            mark, end = _MARKS[name], found.end()
+            yield found.start(), end, mark + " " * (end < len(text) and mark != "\n")
+            if mark in ".?!\n" and text[end : end + 1].islower():
+                yield end, end + 1, text[end].upper()
+            elif mark in ",;" and "." in found[0] and re.match(r"[A-Z][a-z]", text[end:]):
+                yield end, end + 1, text[end].lower()  # Whisper took it for a new sentence.
+
+
 def digits(key: str) -> str:
-    return "".join(re.findall(r"[\d.]", key))
+    return "".join(re.findall(r"[\d.−]", key))
+
+
+def _time(found: re.Match[str]) -> str:
+    """“9 to 5” is a range, but “quarter to 5” is a time."""
+    minutes, hour = {"half": 30, "quarter": 15}.get(found[1]) or int(found[1]), int(found[3])
+    if found[2] == "past":
+        return f"{hour}:{minutes:02}"
+    is_time = found[1] == "quarter" or (minutes in (10, 20, 25) and minutes > hour)
+    return f"{hour - 1 or 12}:{60 - minutes}" if is_time else found[0]
+
+
+def _price(found: re.Match[str]) -> str:
+    return f"{found[1]}.{int(found[3]):02} {found[2]}"
 
 
 def _repeated(found: re.Match[str]) -> str:

@@ -1,33 +1,32 @@
-"""What dictation makes of a take."""
+"""What dictation makes of a take: Whisper's words, with values and the designer's own respelt."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
-from statistics import fmean
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from nlg_trainer.acts.act import Act
-from nlg_trainer.acts.values import unsaid
+from nlg_trainer.acts.values import find_values
 from nlg_trainer.devices import CPU, Placed, choose_device
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.preferences import Device
-from nlg_trainer.speech import weights
-from nlg_trainer.speech.audio import MAX_TAKE_S, RATE, Samples
-from nlg_trainer.speech.matching import Repair, repaired, repairs
-from nlg_trainer.speech.recogniser import MIN_WINDOW_S, Heard, Recogniser
-from nlg_trainer.speech.transcript import Mark, Marked, Transcript
-from nlg_trainer.speech.voice import has_sound, trimmed
+from nlg_trainer.speech import hearing, matching, weights
+from nlg_trainer.speech.audio import RATE, Samples
+from nlg_trainer.speech.hearing import Piece
+from nlg_trainer.speech.matching import Repair, Wanted
+from nlg_trainer.speech.recogniser import Recogniser
+from nlg_trainer.speech.spoken import digits, sound_key, spoken_marks
+from nlg_trainer.speech.transcript import Expected, Mark, Marked, Transcript
+from nlg_trainer.speech.voice import Stretch, stretches_in
 
 T = TypeVar("T")
 
-# With a prompt, noise comes out as the prompt or as an invention. Whisper's estimate that there is
-# no speech tells them from real sentences, and so does its lack of confidence in the words.
-MAX_NO_SPEECH = 0.4
-SUSPECT_NO_SPEECH, SUSPECT_WORDS = 0.1, -1.2
-SECOND_HEARING = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
 DOUBTFUL = -1.0  # The log probability below which a word is marked.
+_SENTENCE_START = re.compile(r"(?:^|[.?!] )$")
 
 
 class Transcriber:
@@ -41,94 +40,119 @@ class Transcriber:
         )
         self._with_recogniser(lambda _: None)
 
-    def transcribe(
-        self,
-        samples: Samples,
-        act: Act,
-        known: Mapping[str, Sequence[str]],
-        guesses: Sequence[str] = (),
-    ) -> Transcript:
-        """`known` holds the project's values by slot.
-
-        `guesses` are likely wordings, and only save time.
-        """
-        if not has_sound(samples):
-            return _transcript("", act)
-        return self._with_recogniser(
-            lambda r: _transcribe(r, trimmed(samples), act, known, guesses)
-        )
+    def transcribe(self, samples: Samples, expected: Expected) -> Transcript:
+        speech = stretches_in(samples)
+        return self._with_recogniser(lambda r: _transcribe(r, samples, speech, expected))
 
     def warm_up(self) -> None:
         """The first run is slow, so let it not be the designer's."""
-        self._with_recogniser(lambda r: r.decode(r.listen(np.zeros(RATE, np.float32)), "", (), 0))
+        stretches_in(silence := np.zeros(RATE, np.float32))
+        self._with_recogniser(lambda r: r.decode(r.listen(silence), "", (), 0))
 
     def _with_recogniser(self, call: Callable[[Recogniser], T]) -> T:
         return finish(self._recogniser.run(lambda recogniser: at_once(call, recogniser)))
 
 
+class _Ear(NamedTuple):
+    recogniser: Recogniser
+    piece: Piece
+    start: int  # Of its text, in the whole take's.
+
+    def hear(self, prompt: str) -> str:
+        text, _, audio, seconds, _ = self.piece
+        tokens = self.recogniser.decode(audio, prompt, [text, prompt], seconds).tokens
+        return str(self.recogniser.tokenizer.decode(tokens).strip())
+
+    def score(self, prompt: str, texts: Sequence[str]) -> list[float]:
+        return self.recogniser.score(self.piece.audio, prompt, texts)
+
+    def doubtful(self) -> Iterator[tuple[int, int]]:
+        tokens, scores, _ = self.piece.heard
+        unsure = (i for i, score in enumerate(scores) if score < DOUBTFUL)
+        ends = [len(self.recogniser.tokenizer.decode(tokens[: i + 1]).strip()) for i in unsure]
+        for word in re.finditer(r"\w[\w']*", self.piece.text):
+            if any(word.start() < end <= word.end() for end in ends):
+                yield self.start + word.start(), self.start + word.end()
+
+
 def _transcribe(
-    recogniser: Recogniser,
-    samples: Samples,
-    act: Act,
-    known: Mapping[str, Sequence[str]],
-    guesses: Sequence[str],
+    recogniser: Recogniser, samples: Samples, speech: list[Stretch], expected: Expected
 ) -> Transcript:
-    values = list(dict.fromkeys(slot.value for slot in act.slots if slot.value))
-    # Only the values: with a sentence for a prompt, Whisper would hear that sentence.
-    prompt = " ".join(values) + "." if values else ""
-    for window in (MIN_WINDOW_S, MAX_TAKE_S):
-        audio = recogniser.listen(samples, window)
-        heard = recogniser.decode(audio, prompt, [prompt, *guesses], len(samples) / RATE)
-        if not heard.tokens or _is_noise(heard) or fmean(heard.log_probabilities) > SECOND_HEARING:
-            break
-    text = _without_loop(recogniser.tokenizer.decode(heard.tokens).strip())
-    if not any(map(str.isalnum, text)) or _is_noise(heard):
-        return _transcript("", act)
-    changes = repairs(text, act, known, lambda texts: recogniser.score(audio, prompt, texts))
-    return _transcript(
-        repaired(text, changes), act, tuple(_marks(recogniser, heard, text, changes))
-    )
+    guesses = [*expected.guesses, " ".join(expected.act.values.values())]
+    heard = hearing.pieces(recogniser, samples, speech, guesses) if speech else []
+    pieces = [piece for piece in heard if piece.text]
+    text = " ".join(piece.text for piece in pieces)
+    starts = accumulate((len(piece.text) + 1 for piece in pieces), initial=0)
+    ears = [_Ear(recogniser, piece, start) for piece, start in zip(pieces, starts, strict=False)]
+    changes = _respellings(text, ears, expected, partial(_is_rare, recogniser))
+    missing = dict.fromkeys(key.partition("#")[0] for key in _unsaid(text, expected.act, changes))
+    changes = [_in_its_case(text, change) for change in changes]
+    respelt = (c for c in changes if text[c.start : c.end].lower() != c.value.lower())
+    marked = [(change.start, change.end, Mark.REPAIRED) for change in respelt]
+    doubtful = (span for ear in ears for span in ear.doubtful() if matching.is_free(span, changes))
+    marked += [(*span, Mark.DOUBTFUL) for span in doubtful]
+    marks = _moved([Marked(a, b, mark, text[a:b]) for a, b, mark in sorted(marked)], changes)
+    text = matching.repaired(text, changes)
+    if recogniser.tokenizer.language in (None, "en"):
+        changes = [Repair(*mark) for mark in spoken_marks(text, " ".join(guesses))]
+        signs = [change for change in changes if not change.value.isalpha()]
+        marks = _moved([mark for mark in marks if matching.is_free(mark[:2], signs)], changes)
+        text = matching.repaired(text, changes)
+    unheard = _joined([cell for piece in heard for cell in piece.unheard])
+    return Transcript(text, list(missing), tuple(marks), tuple(unheard))
 
 
-def _is_noise(heard: Heard) -> bool:
-    is_unsure = fmean(heard.log_probabilities) < SUSPECT_WORDS
-    return heard.no_speech > (SUSPECT_NO_SPEECH if is_unsure else MAX_NO_SPEECH)
+def _respellings(
+    text: str, ears: Sequence[_Ear], expected: Expected, is_rare: Callable[[str], bool]
+) -> list[Repair]:
+    act, rare = expected.act, list(filter(is_rare, expected.words))
+    changes = matching.same_sounding(text, act.values.values())
+    changes += matching.same_sounding(text, rare, changes)
+    for ear in ears:
+        taken = [Repair(c.start - ear.start, c.end - ear.start, c.value) for c in changes]
+        odd = [text[a:b] for a, b in ear.doubtful()]
+        odd += filter(is_rare, re.findall(r"[^\W\d_]+", ear.piece.text))
+        words = matching.words_like(ear.piece.text, rare, taken, odd)
+        wanted = dict.fromkeys(words, Wanted(expected.words, is_value=False))
+        for key in _unsaid(text, act, changes):
+            wanted[act.values[key]] = Wanted(expected.known.get(key.partition("#")[0], ()))
+        found = matching.alike_sounding(ear.piece.text, wanted, taken, ear) if wanted else []
+        changes += [Repair(c.start + ear.start, c.end + ear.start, c.value) for c in found]
+    return changes
 
 
-def _transcript(text: str, act: Act, marks: tuple[Marked, ...] = ()) -> Transcript:
-    missing = dict.fromkeys(key.partition("#")[0] for key in unsaid(text, act))
-    return Transcript(text, list(missing), marks)
+def _unsaid(text: str, act: Act, changes: Sequence[Repair]) -> list[str]:
+    """The keys of the values that have no place. One may be inflected, or run into other words."""
+    placed, unsaid = [change.value for change in changes], []
+    written = {s.held.key for s in find_values(text, act) if matching.is_free(s[:2], changes)}
+    for key, value in act.values.items():
+        if value in placed:
+            placed.remove(value)
+        elif key not in written or digits(sound_key(value)):  # 5 is not said in “minus 5”.
+            unsaid.append(key)
+    return unsaid
 
 
-def _without_loop(text: str) -> str:
-    """Cut “Yes. Yes. Yes. Y” down to “Yes.”; digits may repeat."""
-    loop = re.search(
-        r"(?i)(?<!\w)((?=[^\W\d]).{2,120}?[ ,.?!]+)(?:\1){2,}|^(.{6,}?[.?!] )\2", f"{text} "
-    )
-    return text[: loop.end(loop.lastindex or 1)].rstrip(", ") if loop else text
+def _moved(marks: Sequence[Marked], changes: Sequence[Repair]) -> list[Marked]:
+    def moved(place: int) -> int:
+        return place + sum(len(c.value) - (c.end - c.start) for c in changes if c.end <= place)
+
+    return [mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in marks]
 
 
-def _marks(
-    recogniser: Recogniser, heard: Heard, text: str, changes: list[Repair]
-) -> Iterator[Marked]:
-    """The repaired and the doubtful words, by their place in the repaired text."""
+def _is_rare(recogniser: Recogniser, word: str) -> bool:
+    """Whisper has a single token for each common word."""
+    return all(len(recogniser.encode(form)) > 1 for form in (word.lower(), word.title()))
 
-    def moved(position: int) -> int:
-        return position + sum(
-            len(c.value) - (c.end - c.start) for c in changes if c.end <= position
-        )
 
-    for change in changes:
-        if text[change.start : change.end].lower() != change.value.lower():
-            yield Marked(moved(change.start), moved(change.end), Mark.REPAIRED)
-    ends = [
-        len(recogniser.tokenizer.decode(heard.tokens[: i + 1]).strip())
-        for i in range(len(heard.tokens))
-    ]
-    doubtful = [
-        end for end, score in zip(ends, heard.log_probabilities, strict=True) if score < DOUBTFUL
-    ]
-    for word in re.finditer(r"\w[\w']*", text):
-        is_value = any(c.start < word.end() and word.start() < c.end for c in changes)
-        if not is_value and any(word.start() < end <= word.end() for end in doubtful):
-            yield Marked(moved(word.start()), moved(word.end()), Mark.DOUBTFUL)
+def _in_its_case(text: str, change: Repair) -> Repair:
+    """The capital at the start of a sentence stays."""
+    is_start = _SENTENCE_START.search(text, 0, change.start)
+    is_capital = is_start and change.value.islower() and text[change.start].isupper()
+    return change._replace(value=change.value.capitalize()) if is_capital else change
+
+
+def _joined(cells: Sequence[Stretch]) -> Iterator[Stretch]:
+    starts = (cell.start for cell in cells if all(cell.start != other.end for other in cells))
+    ends = (cell.end for cell in cells if all(cell.end != other.start for other in cells))
+    return map(Stretch, starts, ends)

@@ -1,52 +1,84 @@
-"""Tells sound from silence by loudness alone. Whether the sound is speech is for Whisper to say."""
+"""Where somebody is speaking, by Silero's voice activity detector.
+
+Its package imports torch, which the window's process must not, so we run its ONNX file ourselves.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nlg_trainer.speech.audio import RATE, Samples
 
-FRAME_S = 0.02
-SILENCE = 3e-4  # RMS, about −70 dB: below any voice.
-ABOVE_FLOOR = 2.5  # How much louder than the room a voice is, at least.
-MIN_SPEECH_S = 0.12
-END_OF_SPEECH_S = 0.9  # Longer than a pause within a sentence.
-MARGIN_S = 0.5
+FRAME, _CONTEXT = 512, 64  # Samples.
+FRAME_S = FRAME / RATE
+STARTS, ENDS = 0.4, 0.2  # The probabilities at which speech is taken to start, and to end.
+MIN_SPEECH_S, MIN_PAUSE_S = 0.12, 0.15
+END_OF_SPEECH_S = 2.0  # People pause for longer than a second within an address or a number.
 
 
-def levels(samples: Samples, rate: float = RATE) -> Samples:
-    """The RMS of each frame."""
-    size = round(FRAME_S * rate)
-    frames = samples[: len(samples) // size * size].reshape(-1, size)
-    rms: Samples = frames.std(axis=1)
-    return rms
+class Stretch(NamedTuple):
+    """Of speech, in seconds."""
+
+    start: float
+    end: float
+
+    def of(self, samples: Samples) -> Samples:
+        return samples[max(round(self.start * RATE), 0) : round(self.end * RATE)]
 
 
-def loud(rms: Samples, peak_share: float = 0.04) -> list[int]:
-    """The frames that stand out from the room's noise."""
-    if not len(rms):
-        return []
-    threshold = max(
-        SILENCE,
-        ABOVE_FLOOR * float(np.quantile(rms, 0.1)),
-        peak_share * float(np.quantile(rms, 0.98)),
-    )
-    frames: list[int] = np.flatnonzero(rms > threshold).tolist()
-    return frames
+class Detector:
+    """Hears a recording a piece at a time."""
+
+    def __init__(self) -> None:
+        self._chances: list[float] = []
+        self._unheard = np.zeros(_CONTEXT, np.float32)
+        self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
+
+    def hear(self, samples: Samples) -> None:
+        self._unheard = np.concatenate([self._unheard, samples])
+        if count := (len(self._unheard) - _CONTEXT) // FRAME:
+            frames = np.lib.stride_tricks.sliding_window_view(self._unheard, _CONTEXT + FRAME)
+            given = {"input": frames[::FRAME].copy(), **self._state}
+            chances, *state = _network().run(["speech_probs", "hn", "cn"], given)
+            self._chances += chances.flatten().tolist()
+            self._unheard, self._state = (
+                self._unheard[count * FRAME :],
+                dict(zip("hc", state, strict=True)),
+            )
+
+    @property
+    def stretches(self) -> list[Stretch]:
+        found, is_speaking = list[Stretch](), False
+        for i, chance in enumerate(self._chances):
+            if is_speaking := chance >= (ENDS if is_speaking else STARTS):
+                goes_on = found and i * FRAME_S - found[-1].end < MIN_PAUSE_S
+                found.append(
+                    Stretch(found.pop().start if goes_on else i * FRAME_S, (i + 1) * FRAME_S)
+                )
+        return [stretch for stretch in found if stretch.end - stretch.start >= MIN_SPEECH_S]
+
+    @property
+    def quiet_for(self) -> float | None:
+        """Seconds since the voice stopped; None if nobody has spoken yet."""
+        return next((len(self._chances) * FRAME_S - last.end for last in self.stretches[-1:]), None)
 
 
-def has_sound(samples: Samples) -> bool:
-    return int((levels(samples) > SILENCE).sum()) * FRAME_S >= MIN_SPEECH_S
+def stretches_in(samples: Samples) -> list[Stretch]:
+    """A faint recording is turned up first."""
+    peak = float(np.abs(samples).max(initial=1e-3))
+    (detector := Detector()).hear(samples * max(0.5 / peak, 1))
+    return detector.stretches
 
 
-def quiet_for(rms: Samples) -> float | None:
-    """Seconds since the voice stopped; None if nobody has spoken yet."""
-    frames = loud(rms)
-    return (len(rms) - 1 - frames[-1]) * FRAME_S if len(frames) * FRAME_S >= MIN_SPEECH_S else None
+@cache
+def _network() -> Any:
+    import onnxruntime
 
-
-def trimmed(samples: Samples) -> Samples:
-    """Without the long silences at either end, which only cost time."""
-    frames = loud(levels(samples), peak_share=0.01)
-    if not frames:
-        return samples
-    start, end = frames[0] * FRAME_S - MARGIN_S, frames[-1] * FRAME_S + 2 * MARGIN_S
-    return samples[max(0, round(start * RATE)) : round(end * RATE)]
+    package, options = find_spec("silero_vad"), onnxruntime.SessionOptions()
+    assert package and package.submodule_search_locations
+    options.inter_op_num_threads = options.intra_op_num_threads = 1
+    path = Path(package.submodule_search_locations[0], "data", "silero_vad_16k_sequence.onnx")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from nlg_trainer.checks.judge import Judge
     from nlg_trainer.speech.audio import Samples
     from nlg_trainer.speech.transcriber import Transcriber
-    from nlg_trainer.speech.transcript import Transcript
+    from nlg_trainer.speech.transcript import Expected, Transcript
 
 RETRAIN_AFTER = 1000  # Changes since the last full training: a fine-tune is too short for more.
 
@@ -136,14 +136,9 @@ class Models:
         return at_once(self._transcriber(name, language).warm_up)
 
     def transcribe(
-        self,
-        whisper: tuple[str, str],
-        samples: "Samples",
-        act: Act,
-        known: Mapping[str, Sequence[str]],
-        guesses: Sequence[str],
+        self, whisper: tuple[str, str], samples: "Samples", expected: "Expected"
     ) -> Job["Transcript"]:
-        return at_once(self._transcriber(*whisper).transcribe, samples, act, known, guesses)
+        return at_once(self._transcriber(*whisper).transcribe, samples, expected)
 
     def _take_out_claims(self, book: Phrasebook, writer: Writer) -> Job[None]:
         """An LSTM has a corpus to learn from, and can do without the phrasings that have one."""

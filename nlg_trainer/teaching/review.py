@@ -168,13 +168,18 @@ class Review:
         self._changes = [c._replace(removed=[*{*c.removed} - {number or 0}]) for c in self._changes]
 
     def _copies(self, sentence: Sentence) -> list[int]:
-        """The same wording may have been said, or approved, more than once."""
-        own = (
-            s
-            for s in self._book.sentences.values()
-            if sentence.id and s.wording == sentence.wording
+        """The same wording may have been said or approved again, or have come back in a file.
+
+        Only an original outlives its own approval.
+        """
+        key = sentence.signature, sentence.wording
+        own = [s for s in self._book.sentences.values() if (s.signature, s.wording) == key]
+        is_approval = (
+            sentence.origin is Origin.TAUGHT and own[:1] and own[0].origin is Origin.TEMPLATE
         )
-        return [s.id for s in own if s.identity == sentence.identity]
+        return [
+            s.id for s in own if sentence.id and not (is_approval and s.origin is Origin.TEMPLATE)
+        ]
 
     def _overrule(self, changes: Sequence[tuple[Sentence, Sentence]]) -> None:
         with self._project.transaction():

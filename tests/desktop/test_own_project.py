@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QScrollBar,
 )
 
@@ -16,6 +17,8 @@ from nlg_trainer_ui.desktop import theme, window
 from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
 from nlg_trainer_ui.desktop.dialogs.settings import SettingsDialog
 from nlg_trainer_ui.desktop.dialogs.simulation import SimulationDialog
+from tests.bots import BOT
+from tests.files.conftest import approve
 
 pytestmark = pytest.mark.usefixtures("no_microphone")
 SHEET = (
@@ -138,3 +141,37 @@ def test_settings_are_kept_and_every_control_has_a_name(offline, driver, demo):
     dialog.save()
     assert (driver.session.project.settings.alpha, Preferences.load().theme) == (0.8, Theme.DARK)
     assert theme.colours() is theme.DARK
+
+
+def test_the_preview_asks_which_columns_to_read(offline, driver, write):
+    driver.start()
+    preview = driver.window.preview(write("t.csv", "Wann,Was,Wer\nhi,Hello.,Al\n"))
+    driver.wait(preview.text_column.count)
+    assert not preview.go.isEnabled()
+    preview.name_column.setCurrentText("Wann")
+    preview.text_column.setCurrentText("Was")
+    preview.use_columns()
+    driver.wait(preview.go.isEnabled)
+    assert [sentence.text for sentence in preview.found.sentences] == ["Hello."]
+
+
+def test_the_export_dialog_shows_what_will_change(offline, driver, made, write, tmp_path):
+    driver.start(made(write("domain.yml", BOT)))
+    for original, wording in (("delayed", "{order} is late!"), ("your name", "Who are you?")):
+        approve(driver.session, original, wording)
+    driver.press("Ctrl+Shift+E")
+    export = driver.dialog(ExportDialog)
+
+    def changes():
+        driver.wait(export.go.isEnabled)
+        return [change[1:3] for change in export.table.rows]
+
+    assert changes() == [("", "{order} is late!"), ("", "Who are you?")]
+    driver.click(export.offer.findChild(QPushButton))
+    assert changes()[1] == ("What is your name?", "Who are you?")
+    export.table.selectRow(1)
+    export.leave_out()
+    assert changes() == [("Order {order} is delayed.", "{order} is late!")]
+    export.export_to(out := tmp_path / "out.yml")
+    driver.wait(out.exists)
+    assert out.read_text() == BOT.replace("Order {order} is delayed.", '"{order} is late!"')

@@ -11,11 +11,11 @@ from nlg_trainer.preferences import Preferences, TalkMode
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Recipe, Request
 from nlg_trainer.speech import weights
+from nlg_trainer.teaching.dictation import State
 from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
-from nlg_trainer_ui.desktop.dictation import State
 
 DOGS = "inform(name='Otter Bend';dogs=yes)"
 PRICE = "inform(name='Otter Bend';price=£21)"

@@ -71,8 +71,8 @@ def test_an_es_agents_messages_and_prompts_are_taught_in_its_own_spelling(
 ):
     session = open_session(made(folder_of("es", ES)))
     assert list(session.book.names.values()) == [
-        "order.pizza on slack",
-        "order.pizza 2",
+        "order.pizza/slack",
+        "order.pizza/2",
         "order.pizza",
         "order.pizza/ask size",
     ]

@@ -153,6 +153,8 @@ def test_nothing_is_overwritten_unasked(cli, demo, write):
     assert cli("export", demo, demo, "--format", "csv", "--force")[0] == 1
     assert cli("log", demo, demo, "--force")[0] == cli("starter", demo, "--force")[0] == 1
     assert cli("new", demo, "--from", demo, "--force")[0] == 1
+    cli("new", other := demo.with_name("other.nlg"), "--from", demo)
+    assert cli("export", other, demo, "--format", "model", "--force")[0] == 1
     assert precious.read_text() == "mine" and Generator.load(demo)
 
 

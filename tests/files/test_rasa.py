@@ -167,9 +167,9 @@ def test_a_newer_copy_of_a_file_takes_its_place_and_another_file_joins_it(
     newer = STYLED + "    utter_new: [{text: New.}]\n"
     other = "responses:\n  utter_other:\n  - text: Other.\n"
     cli("add", project, "--from", write("renamed.yml", newer))
-    cli("add", project, "--from", folder_of("elsewhere", {"renamed.yml": other}))
+    cli("add", project, "--from", folder_of("elsewhere", {"domain.yml": other}))
     cli("export", project, out := project.with_name("out"))
-    assert contents(out) == {"renamed.yml": newer.encode(), "renamed_more.yml": other.encode()}
+    assert contents(out) == {"domain.yml": newer.encode(), "domain_more.yml": other.encode()}
 
 
 def test_what_the_file_lacks_is_added_at_its_end_or_beside_its_like(made, write, open_session):
@@ -194,3 +194,32 @@ def test_a_bad_variant_is_listed_and_blocks_nothing(cli, write, tmp_path):
     assert status == 0 and messages.count("exported as it is") == 3 and "there twice" in messages
     cli("export", project, tmp_path / "out.yml")
     assert (tmp_path / "out.yml").read_bytes() == domain.read_bytes()
+
+
+def test_what_a_newer_file_has_changed_does_not_come_back(
+    offline, cli, made, folder_of, open_session
+):
+    old = "responses:\n  utter_fee:\n  - text: It is £5.\n  utter_old:\n  - text: Old.\n"
+    source = folder_of("bot", {"flows/pay.yml": old, "intents.yml": "intents: [a]\n"})
+    session = open_session(project := made(source))
+    approve(session, "£5", "Just £5!")
+    session.close()
+    new = old.replace("£5", "£9").replace("  utter_old:\n  - text: Old.\n", "")
+    expected = contents(folder_of("bot", {"flows/pay.yml": new, "intents.yml": "intents: [b]\n"}))
+    assert "Flagged: “Just £5!”" in cli("add", project, "--from", source / "flows/pay.yml")[2]
+    cli("add", project, "--from", source)
+    cli("export", project, source, "--force")
+    assert contents(source) == expected
+
+
+def test_our_own_export_can_be_added_and_its_wordings_still_taken_back(
+    offline, cli, made, write, open_session
+):
+    session = open_session(project := made(write("d.yml", STYLED)))
+    approve(session, "Once", "Again?")
+    out = export(session, "d.yml", replace_originals=True)
+    session.close()
+    assert cli("add", project, "--from", out)[2].startswith("Added 0 sentences. There")
+    session = open_session(project)
+    session.review.delete_wording(session.book.sentences[max(session.book.sentences)])
+    assert responses(export(session, "out.yml")) == YAML(typ="safe").load(STYLED)["responses"]

@@ -84,6 +84,8 @@ def test_every_visible_row_is_read(name, texts):
     [
         "Response name,Copy,Notes",
         "Intent,Response,User says",
+        "Intent,Response,Utterance",
+        "Step,Text,Speaker name",
         "key,English,Character count",
         "messageId,messageText,Owner",
         "Step,What the bot says,Button text",
@@ -184,3 +186,37 @@ def test_a_merged_range_of_any_size_is_read_at_once(tmp_path):
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"A2:A4", b"A2:A1048576"))
     assert {row.act for row in read_sheet(tmp_path / "t.xlsx").rows} == {"greet()"}
+
+
+def test_a_row_can_be_edited_again_and_back(offline, cli, made, write):
+    project = made(write("t.csv", KEPT))
+    for texts in (["See you.", "See you soon."], ["Goodbye."]):
+        cli("export", project, out := project.with_name("out.csv"), "--force")
+        rows = rows_of(out)
+        for rows[1]["text"] in texts:
+            cli("add", project, "--from", save(out, rows))
+            assert Generator.load(project).generate("bye()", 9) == [rows[1]["text"]]
+
+
+def test_copied_added_and_rejected_rows_mean_what_they_show(
+    offline, cli, made, write, open_session
+):
+    session = open_session(project := made(write("t.csv", f"{KEPT}T-3,thanks,Thanks.,\n")))
+    approve(session, "Thanks", "Ta.")
+    rows = rows_of(export(session, "out.csv"))
+    session.review.undo()
+    session.close()
+    rows += [
+        rows[1] | {"response": "thanks", "text": "Thank you."},
+        {"response": "bye", "text": "Bye!"},
+    ]
+    rows[1] |= {"text": "Goodbye. (too cold)", "status": "rejected"}
+    cli("add", project, "--from", save(project.with_name("back.csv"), rows))
+    said = Generator.load(project).generate_many(["bye()", "thanks()"], 9)
+    assert said == [["Bye!"], ["Thank you.", "Thanks."]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_tiny_file_keeps_its_signs(write, encoding):
+    sheet = write("t.csv", "Name,Copy\r\nfee,It costs €5 for ½.", encoding)
+    assert read_sheet(sheet).rows[0].text == "It costs €5 for ½."

@@ -15,10 +15,10 @@ from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Recipe
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.audio import RATE
-from nlg_trainer.speech.matching import repaired, repairs
 from nlg_trainer.speech.microphone import Microphone
 from nlg_trainer.speech.recogniser import Recogniser
-from nlg_trainer.speech.transcriber import Transcriber, _without_loop
+from nlg_trainer.speech.transcriber import Transcriber
+from nlg_trainer.speech.transcript import Expected
 from nlg_trainer.teaching.process import ProcessWorker
 from nlg_trainer.teaching.session import Session
 from nlg_trainer.teaching.upkeep import Activity
@@ -37,60 +37,9 @@ def speech():
     return speak(SAID)
 
 
-def mend(text, act, known=None, doubt=0.0):
-    return repaired(
-        text,
-        repairs(
-            text, parse_act(act), known or {}, lambda texts: [0.0] + [-doubt] * (len(texts) - 1)
-        ),
-    )
-
-
-@pytest.mark.parametrize(
-    ("heard", "value"),
-    [
-        ("eighteen pounds", "£18"),
-        ("$329", "329 dollars"),
-        ("four one five, double five five, oh one four two", "4155550142"),
-        ("01632-960-114", "01632 960114"),
-        ("SW 1 A 1 AA", "SW1A 1AA"),
-        ("7.30 p.m", "7:30 pm"),
-        ("500 gigabytes", "500 gb"),
-        ("1.2 kilograms", "1.20 kg"),
-        ("425 North Point St", "425 n point street"),
-        ("bell rosee", "Belle Rosée"),
-    ],
-)
-def test_a_spoken_form_is_spelt_as_the_act_has_it(heard, value):
-    assert mend(f"It is {heard} today.", f"inform(x='{value}')") == f"It is {value} today."
-
-
-@pytest.mark.parametrize(
-    ("heard", "value"),
-    [
-        ("4155550143", "4155550142"),
-        ("twenty two pounds", "£2"),
-        ("35 hours", "3.5 hour"),
-        ("very nice", "Belle Rosée"),
-    ],
-)
-def test_a_value_that_was_not_said_is_not_put_in(heard, value):
-    assert mend(f"It is {heard} today.", f"inform(x='{value}')") == f"It is {heard} today."
-
-
-def test_a_similar_name_stays_if_it_is_known_or_whisper_is_sure():
-    text, act = "Try Inner Parkside.", "inform(area='Outer Parkside')"
-    assert mend(text, act, known={"area": ["Inner Parkside"]}) == mend(text, act, doubt=12) == text
-
-
-def test_a_loop_is_cut_but_a_phone_number_is_not():
-    assert _without_loop("Yes. Yes. Yes. Yes. Ye") == "Yes."
-    assert _without_loop("Call 5 5 5 5 0 1.") == "Call 5 5 5 5 0 1."
-
-
 def test_speech_gives_its_values_and_names_what_is_missing(transcriber, speech):
     transcript = transcriber.transcribe(
-        speech, parse_act("inform(name='Heron Hollow';price=£18;area=Wexmoor)"), {}
+        speech, Expected(parse_act("inform(name='Heron Hollow';price=£18;area=Wexmoor)"))
     )
     assert (
         "Heron Hollow" in transcript.text
@@ -101,7 +50,7 @@ def test_speech_gives_its_values_and_names_what_is_missing(transcriber, speech):
 
 def test_guesses_do_not_change_what_is_heard(transcriber, speech):
     texts = {
-        transcriber.transcribe(speech, ACT, {}, guesses).text
+        transcriber.transcribe(speech, Expected(ACT, guesses=guesses)).text
         for guesses in ((), [SAID], ["A night at the opera costs nothing."])
     }
     assert len(texts) == 1
@@ -122,7 +71,8 @@ def test_our_decoder_agrees_with_openai_whispers(speech):
 
 @pytest.mark.parametrize("kind", range(5))
 def test_noise_gives_no_text(transcriber, kind):
-    assert transcriber.transcribe(no_speech(kind, np.random.default_rng(kind)), ACT, {}).text == ""
+    noise = no_speech(kind, np.random.default_rng(kind))
+    assert transcriber.transcribe(noise, Expected(ACT)) == ("", ["name", "price"], (), ())
 
 
 @pytest.mark.parametrize(

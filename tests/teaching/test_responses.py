@@ -10,6 +10,7 @@ from nlg_trainer.project.records import Answer, Request, Settings, Style
 from nlg_trainer.teaching.curves import Curves
 from nlg_trainer.teaching.lesson import NothingToReviewError
 from nlg_trainer.teaching.listing import View, listed, matching
+from nlg_trainer.writers.pretrained.examples import examples_in
 from nlg_trainer_assets import DEMO
 from tests.bots import BOT, suggest
 
@@ -191,3 +192,28 @@ def test_an_original_that_lacks_its_value_cannot_be_approved(bot):
     bot.review.save("visit(name=Al)", "Try this place.")
     with pytest.raises(UserError, match="never says"):
         bot.review.approve(bot.book.sentences[max(bot.book.sentences)])
+
+
+def test_undo_takes_back_a_turn_or_a_change_whichever_came_last(session):
+    session.review.delete([1])
+    session.lesson.ask()
+    session.write("Some words.")
+    session.send()
+    session.undo_latest()
+    assert session.lesson.answers == 0 and 1 not in session.book.sentences
+    session.undo_latest()
+    assert 1 in session.book.sentences
+
+
+def test_approvals_do_not_feed_one_habit_back_to_the_writer(session):
+    first, *others = session.lesson.responses.acts[:4]
+    session.teach([(first, f"Well, {session.book.meaning(first)}")])
+    for act, habit in zip(others, ("Duly", "Duly", "Right"), strict=True):
+        session.review.approve(
+            session.lesson.approved(act, f"{habit}: {session.book.meaning(act)}")
+        )
+    assert [said.split()[0] for _, said in examples_in(session.book)] == [
+        "Well,",
+        "Duly:",
+        "Right:",
+    ]

@@ -55,14 +55,14 @@ class _Agent(Bot):
     def _numbered(self, name: str) -> str:
         """Messages that follow one another are responses of their own."""
         self._names[name] += 1
-        return f"{name} {self._names[name]}" if self._names[name] > 1 else name
+        return f"{name}/{self._names[name]}" if self._names[name] > 1 else name
 
     def _found_all(self, place: Place, name: str, texts: object, channel: object) -> None:
         """Exports are full of empty texts, which say nothing."""
         facts = [fact("on", channel)] if channel else []
         own = enumerate(texts) if isinstance(texts, list) else [(None, texts)]
         if filled := [(i, text) for i, text in own if text and str(text).strip()]:
-            name = self._numbered(f"{name} on {channel}" if channel else name)
+            name = self._numbered(f"{name}/{channel}" if channel else name)
         for i, text in filled:
             self._found(
                 place if i is None else place._replace(path=(*place.path, i)), name, text, facts
@@ -194,13 +194,13 @@ class DialogflowCX(_Agent):
 
 
 def _messages(data: Any, path: Path, labels: Path) -> Iterator[tuple[Path, list[str], Any]]:
-    """Wherever a flow or page has them: each with its parameter, event or intent as labels."""
+    """Wherever a flow or page has them: each with what leads to it as labels."""
     if path[-2:-1] == ("messages",) or path[-1:] == ("message",):
         yield path, list(map(str, labels)), mapping(data)
     elif isinstance(data, dict | list):
         if isinstance(data, dict) and path:
             label = next((data[key] for key in _CX_LABELS if data.get(key)), "")
-            label = label or ("route" if path[-2:-1] == ("transitionRoutes",) else "")
+            label = label or str(data.get("condition") or "").replace("$session.params.", "")[:60]
             labels = (*labels, str(label).removeprefix("sys.")) if label else labels
         for step, inner in data.items() if isinstance(data, dict) else enumerate(data):
             yield from _messages(inner, (*path, step), labels)

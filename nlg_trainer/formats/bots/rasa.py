@@ -88,19 +88,18 @@ class Rasa(Bot):
         return spelt(wording, spellings, lambda text: re.sub(r"[{}]", r"\g<0>\g<0>", text))
 
     def joined(self, newer: Self) -> Self:
-        """A file is a newer copy of another if it has most of its responses, or of its slots."""
-        files, news = dict(self.bundle.files), list(map(_names, newer._domains.values()))
-        for file, domain in self._domains.items():
-            if any(2 * len(_names(domain) & new) > len(_names(domain)) for new in news):
-                del files[file]
-        if not files:
-            return newer
-        for file, content in newer.bundle.files.items():
-            path = PurePosixPath(file)
-            while files.get(str(path), content) != content:
-                path = path.with_stem(f"{path.stem}_more")
-            files[str(path)] = content
-        return type(self)(Bundle(files))
+        """A newer copy of a file takes its place, under the path that it had."""
+        files, places = dict(self.bundle.files), dict[str, str]()
+        for file, domain in newer._domains.items():
+            copied = (old for old, own in self._domains.items() if _is_copy(file, domain, old, own))
+            path = PurePosixPath(min(copied, key=lambda old: old != file, default=""))
+            if not path.name or str(path) in places.values():
+                path = PurePosixPath(file)
+                while str(path) in files:
+                    path = path.with_stem(f"{path.stem}_more")
+            files[places.setdefault(file, str(path))] = newer.bundle.files[file]
+        is_whole = list(files.items()) == list(newer.bundle.files.items())
+        return newer if is_whole else type(self)(Bundle(files))
 
     def can_hold(self, variant: Variant, like: Text) -> bool:
         has_expression = isinstance(self.entry(like.place).get("condition"), str)
@@ -256,8 +255,12 @@ def _facts(entry: Entry) -> Iterator[Slot]:
         yield fact("on", channel)
 
 
-def _names(domain: dict[str, Any]) -> set[str]:
-    return {*(mapping(domain.get("responses")) or mapping(domain.get("slots")))}
+def _is_copy(name: str, domain: dict[str, Any], old_name: str, old: dict[str, Any]) -> bool:
+    """It has most of the old one's responses; or its name, and is not about other responses."""
+    new, had = ({*mapping(own.get("responses"))} for own in (domain, old))
+    is_namesake = PurePosixPath(name).name == PurePosixPath(old_name).name
+    is_alike = bool(new & had) or (name == old_name and not (new and had))
+    return 2 * len(new & had) > len(had) or (is_namesake and is_alike)
 
 
 def _file_of(data: dict[str, Any]) -> bytes:

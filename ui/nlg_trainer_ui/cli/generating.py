@@ -159,7 +159,7 @@ def transcribe(
     act: Annotated[str | None, typer.Option(help="The act that the recording phrases.")] = None,
     project: Annotated[
         Path | None,
-        typer.Option(help="A project whose other values must not be mistaken for the act's."),
+        typer.Option(help="A project, for its own words, and its slots' other values."),
     ] = None,
     whisper: Annotated[
         str | None, typer.Option(help="A size (tiny, base, small), a hub name, a file or a folder.")
@@ -173,11 +173,14 @@ def transcribe(
     from nlg_trainer.preferences import Preferences
     from nlg_trainer.project.project import Project
     from nlg_trainer.speech.audio import read_audio
+    from nlg_trainer.speech.transcript import Mark
+    from nlg_trainer.teaching.expecting import expected
+    from nlg_trainer.wording.phrasebook import Phrasebook
 
-    parsed, samples, values = parse_act(act) if act else Act("say"), read_audio(audio), {}
+    parsed, samples, book = parse_act(act) if act else Act("say"), read_audio(audio), Phrasebook()
     if project:
         with Project(project) as opened:
-            values = opened.values()
+            book = Phrasebook.of(opened)
 
     from nlg_trainer.speech.transcriber import Transcriber
     from nlg_trainer.speech.weights import locate
@@ -185,14 +188,23 @@ def transcribe(
     preferences = Preferences.load()
     weights = locate(whisper or preferences.whisper)
     transcript = Transcriber(weights, language or preferences.language, device).transcribe(
-        samples, parsed, values
+        samples, expected(parsed, book)
     )
     if as_json:
-        print(
-            json.dumps({"text": transcript.text, "missing": transcript.missing}, ensure_ascii=False)
-        )
+        repairs = (marked for marked in transcript.marks if marked.mark is Mark.REPAIRED)
+        found = {
+            "text": transcript.text,
+            "missing": transcript.missing,
+            "respelt": [
+                {"heard": r.heard, "as": transcript.text[r.start : r.end]} for r in repairs
+            ],
+            "unheard": [[round(s, 1) for s in stretch] for stretch in transcript.unheard],
+        }
+        print(json.dumps(found, ensure_ascii=False))
         return
     print(transcript.text)
+    if transcript.warning:
+        note(transcript.warning)
     if transcript.missing:
         note(f"Not heard: {', '.join(transcript.missing)}")
 

@@ -132,7 +132,7 @@ def add(
         importing.merge(opened, found)
         note_some([problem.message for problem in found.problems], 50)
         counts = {
-            "Replaced by edits": len(found.edited),
+            "Replaced or removed": len(found.edited),
             "Rejected": len(found.rejections),
             "There already, or passed over": len(source.rows) - len(found.sentences),
         }

@@ -25,7 +25,7 @@ from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
 from nlg_trainer_ui.desktop.dialogs.preview import PreviewDialog
 from nlg_trainer_ui.desktop.dialogs.settings import SettingsDialog
 from nlg_trainer_ui.desktop.dialogs.shortcut_sheet import ShortcutSheet
-from nlg_trainer_ui.desktop.dictation import Dictation
+from nlg_trainer_ui.desktop.dictation import WindowDictation
 from nlg_trainer_ui.desktop.errands import Errands
 from nlg_trainer_ui.desktop.screens.start import StartScreen
 from nlg_trainer_ui.desktop.session import WindowSession
@@ -51,7 +51,10 @@ class Window(QMainWindow):
         theme.apply(self.preferences.theme)
         self.workspace: Workspace | None = None
         self.worker, self._errands = polled_worker(self), Errands("opening", self)
-        self.dictation, self.question = Dictation(self.preferences, self.worker, self), Notice()
+        self.dictation, self.question = (
+            WindowDictation(self.preferences, self.worker, self),
+            Notice(),
+        )
         self.start, self.notice, self._stack = StartScreen(), Notice(), QStackedWidget()
         self._stack.addWidget(self.start)
         self.setCentralWidget(page := QWidget())

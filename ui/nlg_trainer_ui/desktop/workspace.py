@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidget
 
-from nlg_trainer_ui.desktop.dictation import Dictation
+from nlg_trainer_ui.desktop.dictation import WindowDictation
 from nlg_trainer_ui.desktop.screens.progress import ProgressScreen
 from nlg_trainer_ui.desktop.screens.responses import ResponsesScreen
 from nlg_trainer_ui.desktop.screens.teach import TeachScreen
@@ -17,7 +17,7 @@ from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label,
 
 class Workspace(QWidget):
     def __init__(
-        self, session: WindowSession, dictation: Dictation, run: Callable[[Command], object]
+        self, session: WindowSession, dictation: WindowDictation, run: Callable[[Command], object]
     ) -> None:
         super().__init__()
         self.session, self.teach = session, TeachScreen(session, dictation, run)

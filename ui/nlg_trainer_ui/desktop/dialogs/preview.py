@@ -157,7 +157,7 @@ class PreviewDialog(Dialog):
         self.found, blocking = found, sum(problem.blocks for problem in found.problems)
         values = f" Values come from {self._values.name}." if self._values else ""
         new = "new " if self._into else ""
-        marks = {"edited": len(found.edited), "rejected": len(found.rejections)}
+        marks = {"replaced": len(found.edited), "rejected": len(found.rejections)}
         marked = "".join(f" {n:,} of yours will be {how}." for how, n in marks.items() if n)
         self.summary.setText(
             f"{len(found.sentences):,} {new}sentences, {len(found.types)} responses and "

@@ -8,8 +8,10 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.preferences import TalkMode
 from nlg_trainer.project.records import Prompt, Request
 from nlg_trainer.speech.transcript import Mark, Transcript
+from nlg_trainer.teaching.dictation import State
+from nlg_trainer.teaching.expecting import expected
 from nlg_trainer.teaching.reasons import reason
-from nlg_trainer_ui.desktop.dictation import Dictation, State
+from nlg_trainer_ui.desktop.dictation import WindowDictation
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.acts import readable
@@ -41,7 +43,7 @@ _BUSY = {
     State.TRANSCRIBING: "Writing it down…",
 }
 _MARKS = {
-    Mark.REPAIRED: "Underlined: matched to the act.",
+    Mark.REPAIRED: "Underlined: spelt as you have it.",
     Mark.DOUBTFUL: "Wavy: I may have misheard.",
 }
 
@@ -49,8 +51,9 @@ _MARKS = {
 class AnswerCard(QFrame):
     sent = Signal()
     advised = Signal(str)
+    unheard = Signal(object)  # The stretches of speech that the last advice is about.
 
-    def __init__(self, session: WindowSession, dictation: Dictation) -> None:
+    def __init__(self, session: WindowSession, dictation: WindowDictation) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._session, self._dictation = session, dictation
@@ -71,10 +74,10 @@ class AnswerCard(QFrame):
         self.field.escaped.connect(dictation.cancel)
         self.field.talk_pressed.connect(self.toggle_recording)
         self.field.talk_released.connect(self._on_talk_released)
-        dictation.changed.connect(self.refresh)
-        dictation.level_changed.connect(self._show_level)
-        dictation.heard.connect(self._on_heard)
-        dictation.failed.connect(self.advised)
+        dictation.signals.changed.connect(self.refresh)
+        dictation.signals.level_changed.connect(self._show_level)
+        dictation.signals.heard.connect(self._on_heard)
+        dictation.signals.failed.connect(self.advised)
 
     def show_prompt(self, prompt: Prompt) -> None:
         self._prompt, self.field.act = prompt, parse_act(prompt.act)
@@ -88,9 +91,8 @@ class AnswerCard(QFrame):
             self._dictation.stop()
         elif prompt := self._prompt:
             self.advised.emit("")
-            act, values = self.field.act, self._session.book.values
-            known = {slot.name: values.get(slot.name, ()) for slot in act.slots}
-            self._dictation.start(act, known, [prompt.utterance, prompt.template])
+            guesses = [prompt.utterance, prompt.template]
+            self._dictation.start(expected(self.field.act, self._session.book, guesses))
 
     def refresh(self) -> None:
         dictation, prompt = self._dictation, self._prompt
@@ -148,13 +150,16 @@ class AnswerCard(QFrame):
 
     def _on_heard(self, transcript: Transcript, warning: str) -> None:
         if not transcript.text:
-            self.advised.emit(f"I heard no speech. Try again, closer to the microphone. {warning}")
+            advice = "Try again" if transcript.unheard else "I heard no speech. Try again"
+            self.advised.emit(f"{warning} {advice}, closer to the microphone.".strip())
+            self.unheard.emit(transcript.unheard)
             return
         self.field.fill(transcript.text, transcript.marks, undoable=bool(self.field.text))
         self._session.hear(transcript.text)
         missing = ", ".join(map(readable, transcript.missing))
         advice = missing and f"I did not hear: {missing}. Add it, or record again."
         self.advised.emit(f"{advice} {warning}".strip())
+        self.unheard.emit(transcript.unheard)
         self.refresh()
         keys = (_MARKS[mark] for mark in sorted({marked.mark for marked in transcript.marks}))
         self._show_hint(" ".join(["Press Enter if this is right, or correct it.", *keys]))

@@ -1,6 +1,6 @@
 """Teaching and the quick review: an act, its utterance, and the turns that the designer takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -12,12 +12,15 @@ from nlg_trainer.acts.values import unsaid
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
 from nlg_trainer.project.records import Turn
+from nlg_trainer.speech.microphone import LEAD_IN_S
+from nlg_trainer.speech.voice import Stretch
+from nlg_trainer.teaching.dictation import State
 from nlg_trainer.teaching.lesson import NothingToReviewError
 from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer.wording.generator import Utterance
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dialogs.sample_values import SampleValuesDialog
-from nlg_trainer_ui.desktop.dictation import Dictation, State
+from nlg_trainer_ui.desktop.dictation import WindowDictation
 from nlg_trainer_ui.desktop.screens.act_card import ActCard
 from nlg_trainer_ui.desktop.screens.answer_card import AnswerCard
 from nlg_trainer_ui.desktop.screens.reach_card import ReachCard
@@ -45,7 +48,7 @@ _TIME_TO_REVIEW = "I know your voice well enough. Approving the rest is now quic
 
 class TeachScreen(QWidget):
     def __init__(
-        self, session: WindowSession, dictation: Dictation, run: Callable[[Command], object]
+        self, session: WindowSession, dictation: WindowDictation, run: Callable[[Command], object]
     ) -> None:
         super().__init__()
         self._run = run
@@ -72,7 +75,8 @@ class TeachScreen(QWidget):
         self.field.escaped.connect(self._on_escape)
         self._answer.sent.connect(lambda: self._take_turn(session.send))
         self._answer.advised.connect(self._tell)
-        dictation.changed.connect(self._on_dictation)
+        self._answer.unheard.connect(self._offer_to_play)
+        dictation.signals.changed.connect(self._on_dictation)
         session.changed.prompt.connect(self._show_prompt)
         session.changed.prompt.connect(self._show_echo)
         session.changed.wordings.connect(self._show_echo)
@@ -189,6 +193,12 @@ class TeachScreen(QWidget):
     def _tell(self, message: str) -> None:
         self.notice.tell(message)
         self._learned.setVisible(bool(self.echo.sentence) and not message)
+
+    def _offer_to_play(self, unheard: Sequence[Stretch]) -> None:
+        if unheard:
+            part = Stretch(unheard[0].start - LEAD_IN_S, unheard[-1].end + LEAD_IN_S)
+            play = {"Play that part": partial(self._dictation.play, part)}
+            self.notice.tell(self.notice.message.text(), play)
 
     def _on_dictation(self) -> None:
         self._lesson.can_dictate = not self._dictation.problem

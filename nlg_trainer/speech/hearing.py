@@ -1,0 +1,110 @@
+"""Writes a take down with no prompt, and accounts for every stretch of speech in it.
+
+Whisper can skip a sentence, or repeat one. Its attention shows which speech it has words for.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from nlg_trainer.speech.audio import MAX_TAKE_S, Samples
+from nlg_trainer.speech.recogniser import FRAME_S, MIN_WINDOW_S, Heard, Memory, Recogniser
+from nlg_trainer.speech.spoken import sound_key
+from nlg_trainer.speech.voice import Stretch
+
+MARGINS_S = 0.5, 1.0  # Kept before the first speech, and after the last.
+SECOND_HEARING = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
+CELL_S = 1.5  # Speech is accounted for in cells of at most this.
+ACCOUNTED = 0.15  # Of one token's attention, on a cell.
+BREATH_S, BREATH = 0.6, -1.0  # Speech that is shorter, and whose words are less likely, is none.
+_SLACK_S, _MAX_DEPTH = 0.1, 3
+_REPEATED = re.compile(r"(?i)(?<!\w)([^\W\d].{5,120}?)[ ,.?!]+\1")
+_LETTER = re.compile(r"[\w\ufffd]")  # A token may be only part of one.
+_LOOP = re.compile(r"(?is)(.{1,120}?)(?:\1){3,}.*")
+
+
+class Piece(NamedTuple):
+    """Some of a take that Whisper heard in one go."""
+
+    text: str
+    heard: Heard
+    audio: Memory
+    seconds: float
+    unheard: list[Stretch]  # Speech in it that the text may lack.
+
+
+def pieces(
+    recogniser: Recogniser, samples: Samples, speech: Sequence[Stretch], guesses: Sequence[str]
+) -> list[Piece]:
+    """One, unless that skipped some speech."""
+    cells = [cell for stretch in speech for cell in _cells(stretch)]
+    return _Hearing(recogniser, samples, guesses).of(cells, Stretch(0, math.inf), _MAX_DEPTH)
+
+
+class _Hearing(NamedTuple):
+    recogniser: Recogniser
+    samples: Samples
+    guesses: Sequence[str]
+
+    def of(self, cells: list[Stretch], within: Stretch, depth: int) -> list[Piece]:
+        """What was skipped is heard on its own, and so is what lies on each side of it."""
+        whole = self._piece(cells, within)
+        runs = [list(run) for _, run in groupby(cells, whole.unheard.__contains__)]
+        if len(runs) == 1 and whole.unheard and cells[1:]:
+            runs = [cells[: len(cells) // 2], cells[len(cells) // 2 :]]
+        if len(runs) == 1 or not depth:
+            return [whole]
+        cuts = [
+            within.start,
+            *((a[-1].end + b[0].start) / 2 for a, b in pairwise(runs)),
+            within.end,
+        ]
+        bounds = [Stretch(*pair) for pair in pairwise(cuts)]
+        parts = [
+            p for run, own in zip(runs, bounds, strict=True) for p in self.of(run, own, depth - 1)
+        ]
+        parts = [part for part in parts if not _is_breath(part)]
+        more = sum(len(sound_key(part.text)) for part in parts) - len(sound_key(whole.text))
+        if more > 1 or not whole.heard.is_whole:
+            return parts
+        # Its words were there after all, as when “823” is written once for three slow digits.
+        return [whole._replace(unheard=[cell for part in parts for cell in part.unheard])]
+
+    def _piece(self, cells: list[Stretch], within: Stretch) -> Piece:
+        start = max(cells[0].start - MARGINS_S[0], within.start)
+        samples = Stretch(start, min(cells[-1].end + MARGINS_S[1], within.end)).of(self.samples)
+        recogniser, seconds = self.recogniser, sum(cell.end - cell.start for cell in cells)
+        for window in (MIN_WINDOW_S, MAX_TAKE_S):
+            audio = recogniser.listen(samples, window)
+            heard = recogniser.decode(audio, "", self.guesses, seconds)
+            text = recogniser.tokenizer.decode(heard.tokens).strip()
+            if heard.is_whole and _certainty(heard) > SECOND_HEARING and not _REPEATED.search(text):
+                break
+        if not (heard.is_whole and any(map(str.isalnum, text))):
+            kept = "" if heard.is_whole else _LOOP.sub(r"\1", text).strip(" ,")
+            return Piece(kept, heard, audio, seconds, cells)
+        is_word = [bool(_LETTER.search(recogniser.tokenizer.decode([t]))) for t in heard.tokens]
+        attention = recogniser.align(audio, heard.tokens)[is_word].sum(0)
+
+        def share(cell: Stretch) -> float:
+            first, last = (cell.start - start - _SLACK_S, cell.end - start + _SLACK_S)
+            return float(attention[max(round(first / FRAME_S), 0) : round(last / FRAME_S)].sum())
+
+        return Piece(text, heard, audio, seconds, [c for c in cells if share(c) < ACCOUNTED])
+
+
+def _cells(stretch: Stretch) -> Iterator[Stretch]:
+    count = math.ceil((length := stretch.end - stretch.start) / CELL_S)
+    edges = (stretch.start + length * i / count for i in range(count + 1))
+    return (Stretch(*pair) for pair in pairwise(edges))
+
+
+def _certainty(heard: Heard) -> float:
+    return fmean(heard.log_probabilities or [-math.inf])
+
+
+def _is_breath(piece: Piece) -> bool:
+    return piece.seconds < BREATH_S and _certainty(piece.heard) < BREATH
