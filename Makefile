@@ -2,7 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # PyPI's torch for Linux brings gigabytes of CUDA. For a small one, see docs/installing.md.
-TORCH ?= torch==2.13.0
+TORCH ?=
+TESTED_TORCH := torch==2.13.0
+# Another Python gets a new environment.
+ENVIRONMENT := .venv/.python-$(shell $(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 
 .PHONY: run test gpu app clean
 
@@ -28,12 +31,15 @@ app: .venv/.bundle
 clean:
 	rm -rf .venv build dist
 
-$(BIN)/python:
+$(ENVIRONMENT):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "NLG Trainer needs Python 3.11 or newer. Name one: make PYTHON=python3.12 run"; exit 1; }
 	@sh packaging/system-packages.sh python $(PYTHON)
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
+	touch $@
 
-.venv/.app: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install $(TORCH)
+.venv/.app: pyproject.toml $(ENVIRONMENT)
+	$(BIN)/pip install $(or $(TORCH),$(TESTED_TORCH) || echo "Another release of torch will do.")
 	$(BIN)/pip install --editable .
 	touch $@
 

@@ -4,12 +4,14 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from nlg_trainer import hub
+from nlg_trainer.checks.verdicts import Verdict
 from nlg_trainer.errors import UserError
+from nlg_trainer.jobs import finish
 from nlg_trainer.preferences import Preferences
+from nlg_trainer_assets import ADAPTERS
 
 # What Qt needs on Linux, and the Debian package that has it. Qt itself blames the first for any.
 QT_LIBRARIES = {
@@ -24,6 +26,7 @@ QT_LIBRARIES = {
     "libdbus-1.so.3": "libdbus-1-3",
     "libglib-2.0.so.0": "libglib2.0-0",
 }
+_PLAIN = "The opening time is nine."
 
 
 class Finding(NamedTuple):
@@ -37,7 +40,8 @@ def examine() -> Iterator[Finding]:
         ("Window", check_display),
         ("Microphone", _microphone),
         ("Whisper", _whisper),
-        ("Writer and judge", _language_models),
+        ("Writer", _writer),
+        ("Judge", _judge),
         ("GPU", _gpu),
     ):
         try:
@@ -100,32 +104,52 @@ def _whisper() -> str:
     return f"The model “{name}” is on this machine, and loads."
 
 
-def _language_models() -> str:
-    writers = [name for name, model in hub.WRITERS.items() if model.find()]
-    writers += [name for name in [Preferences.load().writer] if Path(name, "config.json").is_file()]
-    if not (writers and hub.JUDGE.find()):
+def _judge() -> str:
+    from nlg_trainer.checks.judge import Judge
+    from nlg_trainer.devices import choose_device
+
+    judge = Judge(hub.JUDGE.folder(), ADAPTERS / "judge", choose_device())
+    same, opposite = finish(
+        judge.read([(_PLAIN, "It opens at nine."), (_PLAIN, "It never opens.")])
+    )
+    if same.verdict is not Verdict.SAME or opposite.verdict is Verdict.SAME:
         raise UserError(
-            "They are not on this machine. Run `train` on a project while online, "
-            "or let the window download them."
+            f"It gives wrong answers. Delete {hub.JUDGE.folder()}, and download it again."
         )
-    return f"The judge is on this machine, and these writers: {', '.join(writers)}."
+    return "It loads, and tells a true sentence from a false one."
+
+
+def _writer() -> str:
+    from nlg_trainer.devices import choose_device
+    from nlg_trainer.teaching.models import preferred_writer, pretrained_writer
+
+    name, device = preferred_writer(), choose_device()
+    if not finish(pretrained_writer(name, device).make_up_values({"city": "It is in {city}."}))[
+        "city"
+    ]:
+        raise UserError(f"The writer “{name}” writes nothing. Choose another in Settings.")
+    return f"The writer “{name}” loads, and writes."
 
 
 def _gpu() -> str:
     import torch
 
-    from nlg_trainer.devices import CPU, choose_device
+    from nlg_trainer.devices import CPU, choose_device, fastest_type
+    from nlg_trainer.writers.pretrained.tuning import fit
 
-    device = choose_device()
-    if device == CPU:
-        advice = (
-            "" if torch.version.cuda else " For an NVIDIA card, install a CUDA build of PyTorch."
-        )
-        return f"None found, so the CPU is used, which is enough.{advice}"
+    device, kind = choose_device(), choose_device().type.upper()
     try:
-        torch.ones(1, device=device).item()
+        layer = torch.nn.Linear(64, 64).to(device, fastest_type(device))
+        given = torch.ones(8, 64).to(layer.weight)
+        before = layer(given).square().mean().item()
+        finish(fit([*layer.parameters()], [lambda: layer(given).square().mean()] * 4, 0.01))
+        if not layer(given).square().mean().item() < before:
+            raise RuntimeError("training does not lower the loss")
     except RuntimeError as error:
         raise UserError(
-            f"{device.type.upper()} fails ({error}). Update its driver; until then the CPU is used."
+            f"{kind} fails ({error}). Update its driver; until then the CPU is used."
         ) from error
-    return f"{torch.cuda.get_device_name() if device.type == 'cuda' else 'Apple MPS'} works."
+    if device == CPU:
+        advice = " For an NVIDIA card, install a CUDA build of PyTorch." * (not torch.version.cuda)
+        return f"None found, so the CPU is used, which is enough.{advice}"
+    return f"A step of training works on {kind}."

@@ -207,7 +207,7 @@ def identifier(name: str) -> str:
 
 def act_type(response: str) -> str:
     """The type that a response's name stands for. An emoji or a vowel sign leaves a checksum."""
-    name = identifier(response).removeprefix("utter_")
+    name = identifier(clean(response)).removeprefix("utter_")
     usable = re.sub(r"^\W+|[^\w.+/]+", "_", name)
     is_lossy = not re.sub(r"\w", "", name).isascii() or not usable
     return f"{usable}_{zlib.crc32(name.encode(errors='replace')):x}" if is_lossy else usable

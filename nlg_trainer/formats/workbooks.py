@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
-from openpyxl.styles import Alignment, Font
-from openpyxl.utils import get_column_letter, range_boundaries
+import xlsxwriter
+from openpyxl.utils import range_boundaries
 from ssf import SSF
 
 from nlg_trainer.errors import UserError
@@ -45,22 +44,18 @@ def read_workbook(path: Path) -> Iterator[tuple[str, Rows]]:
 
 
 def write_workbook(path: Path, rows: Sequence[Sequence[object]]) -> None:
-    """The first row is the header. No text becomes a formula."""
-
-    def text(value: str, font: Font) -> Cell:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-        cell.data_type, cell.font, cell.alignment = "s", font, wrapped
-        return cell
-
-    book, wrapped = openpyxl.Workbook(write_only=True), Alignment(wrap_text=True, vertical="top")
-    sheet, fonts = book.create_sheet(), (Font(bold=True), Font())
-    sheet.freeze_panes = "A2"
-    for i, column in enumerate(zip(*rows[:200], strict=True), 1):
-        longest = max(len(str(value)) for value in column)
-        sheet.column_dimensions[get_column_letter(i)].width = min(longest + 2, _WIDEST)
-    for i, row in enumerate(rows):
-        sheet.append([text(v, fonts[i > 0]) if isinstance(v, str) else v for v in row])
-    book.save(path)
+    """The first row is the header. No text becomes a formula or a link."""
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        styles = [book.add_format({"text_wrap": True, "valign": "top", "bold": b}) for b in (1, 0)]
+        sheet.freeze_panes(1, 0)
+        for i, column in enumerate(zip(*rows[:200], strict=True)):
+            sheet.set_column(i, i, min(max(len(str(value)) for value in column) + 2, _WIDEST))
+        for i, row in enumerate(rows):
+            for j, value in enumerate(row):
+                write = sheet.write_string if isinstance(value, str) and value else sheet.write
+                write(i, j, value, styles[i > 0])
+    path.write_bytes(content.getvalue())
 
 
 def _rows(sheet: Any, xml: bytes) -> Rows:

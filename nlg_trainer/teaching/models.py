@@ -28,6 +28,8 @@ from nlg_trainer.writers.writer import Course, Writer, architecture
 from nlg_trainer_assets import ADAPTERS
 
 if TYPE_CHECKING:
+    import torch
+
     from nlg_trainer.checks.judge import Judge
     from nlg_trainer.speech.audio import Samples
     from nlg_trainer.speech.transcriber import Transcriber
@@ -171,27 +173,31 @@ class Models:
             keywords = project.keywords if project.recipe.is_paper else None
             return LstmWriter(network, choose_device(self._device), keywords)
         if (name := self._name(project)) not in self._pretrained:
-            folder = hub.WRITERS[name].folder() if name in hub.WRITERS else Path(name).expanduser()
-            if not (folder / "config.json").is_file():
-                raise hub.MissingModelError(
-                    f"There is no model in {folder}. Choose another writer."
-                )
-            from nlg_trainer.writers.pretrained.writer import PretrainedWriter
-
-            adapter = ADAPTERS / name if name in hub.WRITERS else None
-            self._pretrained = {
-                name: PretrainedWriter(folder, adapter, choose_device(self._device))
-            }
+            self._pretrained = {name: pretrained_writer(name, choose_device(self._device))}
         return self._pretrained[name]
 
     def _name(self, project: Project) -> str:
-        """Of the pretrained writer: the project's choice, or the designer's, or the machine's."""
-        for name in (project.recipe.writer, Preferences.load().writer):
-            if name != AUTO:
-                return name
-        from nlg_trainer.devices import choose_device, suits_large_writer
+        """Of the pretrained writer: the project's choice comes first."""
+        chosen = project.recipe.writer
+        return preferred_writer(self._device) if chosen == AUTO else chosen
 
-        return "large" if suits_large_writer(choose_device(self._device)) else "small"
+
+def preferred_writer(device: Device = Device.AUTO) -> str:
+    """The designer's choice, or else the one that suits the machine."""
+    if (name := Preferences.load().writer) != AUTO:
+        return name
+    from nlg_trainer.devices import choose_device, suits_large_writer
+
+    return "large" if suits_large_writer(choose_device(device)) else "small"
+
+
+def pretrained_writer(name: str, device: "torch.device") -> Writer:
+    folder = hub.WRITERS[name].folder() if name in hub.WRITERS else Path(name).expanduser()
+    if not (folder / "config.json").is_file():
+        raise hub.MissingModelError(f"There is no model in {folder}. Choose another writer.")
+    from nlg_trainer.writers.pretrained.writer import PretrainedWriter
+
+    return PretrainedWriter(folder, ADAPTERS / name if name in hub.WRITERS else None, device)
 
 
 def _base(project: Project, writer: Writer) -> tuple[int | None, bytes | None]:

@@ -229,3 +229,20 @@ def test_a_model_joins_the_replacements_and_remembers_a_rejected_join(cli, sessi
     assert said == ["Fig is located in Bow. No dogs at Fig."]
     with pytest.raises(UserError, match="rejected"):
         Generator.load(out).generate(twice)
+
+
+@pytest.mark.parametrize("name", [*EXPORTS, "out.xlsx", "out.zip"])
+def test_an_export_that_the_disk_has_no_room_for_is_explained(demo, tmp_path, name):
+    (out := tmp_path / name).write_text("mine")
+    program = """
+import resource, signal, sys
+from nlg_trainer_ui.cli import main
+sys.dont_write_bytecode = True
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+main(sys.argv[1:])"""
+    options = ["--force", *["--format", "rasa"] * (name == "out.zip")]
+    command = [sys.executable, "-c", program, "export", demo, out, *options]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert ended.returncode == 1 and ended.stderr.count("\n") == 1 and "Can't" in ended.stderr
+    assert out.read_text() == "mine"

@@ -73,12 +73,17 @@ def test_generate_answers_every_line_even_if_one_cannot_be_said(cli, demo, write
     ]
 
 
-def test_doctor_says_how_to_mend_missing_weights(cli):
+def test_doctor_says_how_to_mend_missing_weights(offline, cli):
     from nlg_trainer.preferences import Preferences
 
     Preferences(whisper="/no/such/folder").save()
     status, output, _ = cli("doctor")
     assert status == 1 and "MEND Whisper" in output and "Settings" in output and "GPU" in output
+
+
+def test_doctor_runs_the_writer_the_judge_and_a_step_of_training(models, cli):
+    output = cli("doctor")[1]
+    assert all(f"ok   {subject}: " in output for subject in ("Writer", "Judge", "GPU")), output
 
 
 def test_teaching_a_sheet_again_does_not_bring_back_what_was_deleted(

@@ -41,6 +41,14 @@ def test_the_plain_endpoint_answers_or_explains(client):
     assert refusal.status_code == 422 and "`pool`" in refusal.json()["detail"]
 
 
+def test_a_variety_that_is_no_number_is_explained(client):
+    headers = {"content-type": "application/json"}
+    refusal = client.post(
+        "/generate", content='{"act": "goodbye()", "variety": NaN}', headers=headers
+    )
+    assert refusal.status_code == 422 and refusal.json()["detail"].startswith("variety: ")
+
+
 def test_large_bodies_and_foreign_host_names_are_refused(client):
     assert client.post("/generate", json={"act": "x" * MAX_BODY_BYTES}).status_code == 413
     assert client.post("/generate", content=iter([b" " * MAX_BODY_BYTES, b"{}"])).status_code == 413

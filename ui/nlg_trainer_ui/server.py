@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -81,6 +82,12 @@ def make_app(
     @app.exception_handler(UserError)
     async def explain(_: Request, error: UserError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, 422)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse(_: Request, error: RequestValidationError) -> JSONResponse:
+        """Without the input, which JSON may not be able to hold: it could be NaN."""
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+        return JSONResponse({"detail": " ".join(faults)}, 422)
 
     # These run on the event loop: answers take microseconds, and threads would share one GIL.
     @app.post("/generate")
