@@ -19,7 +19,7 @@ MARGINS_S = 0.5, 1.0  # Kept before the first speech, and after the last.
 SECOND_HEARING = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
 CELL_S = 1.5  # Speech is accounted for in cells of at most this.
 ACCOUNTED = 0.15  # Of one token's attention, on a cell.
-BREATH_S, BREATH = 0.6, -1.0  # Speech that is shorter, and whose words are less likely, is none.
+BREATH_S, BREATH = 0.6, -1.5  # Speech that is shorter, and whose words are less likely, is none.
 _SLACK_S, _MAX_DEPTH = 0.1, 3
 _REPEATED = re.compile(r"(?i)(?<!\w)([^\W\d].{5,120}?)[ ,.?!]+\1")
 _LETTER = re.compile(r"[\w\ufffd]")  # A token may be only part of one.
@@ -68,7 +68,7 @@ class _Hearing(NamedTuple):
         ]
         parts = [part for part in parts if not _is_breath(part)]
         more = sum(len(sound_key(part.text)) for part in parts) - len(sound_key(whole.text))
-        if more > 1 or not whole.heard.is_whole:
+        if more > 0 or not whole.heard.is_whole:
             return parts
         # Its words were there after all, as when “823” is written once for three slow digits.
         return [whole._replace(unheard=[cell for part in parts for cell in part.unheard])]

@@ -17,6 +17,7 @@ from nlg_trainer.speech.spoken import digits, sound_key
 DOUBT, DOUBT_IN_WORDS, DOUBT_IN_DIGITS, DOUBT_UNPROMPTED = 7.0, 6.0, 2.5, 2.0
 _MOST_FOR_RARITY = 5.0  # Nats that a name may lose for being unknown to Whisper.
 SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 50, 70, 80  # In percent, between sound keys.
+_SENTENCE_END = re.compile(r"[a-z]{2}[.?!] ")
 _WORD = re.compile(
     r"(?:(?<![\w.])[-−])?[£$€¥]?\w+(?:(?:[.,:](?=\d)|['’](?!s\b))\w+)*(?:\.m\b)?%?|&|['’]s\b"
 )
@@ -48,12 +49,15 @@ def same_sounding(text: str, values: Iterable[str], taken: Sequence[Repair] = ()
     """For each value, a free place that sounds exactly like it. Longer ones choose first."""
     found = list(taken)
     for value in sorted(values, key=len, reverse=True):
-        key = sound_key(value)
-        runs = [run for run in _runs(text, value, found) if sound_key(text[slice(*run)]) == key]
-        written = (run for run in runs if text[slice(*run)].lower() == value.lower())
-        if place := next(written, None) or min(runs, key=lambda r: (r[0], -r[1]), default=None):
-            has_own_end = not value[-1].isalnum() and text[place[1] :].startswith(value[-1])
-            found.append(Repair(place[0], place[1] + has_own_end, value))
+
+        def rank(run: Span, value: str = value) -> tuple[int, ...]:
+            """As it is written; else not the first word, as in “One moment”; and all of it."""
+            heard = text[slice(*run)]
+            return heard != value, heard.lower() != value.lower(), not run[0], run[0], -run[1]
+
+        runs = (run for run in _runs(text, value, found) if _is_same(text[slice(*run)], value))
+        if place := min(runs, key=rank, default=None):
+            found.append(Repair(*_with_signs(text, place, value), value))
     return found[len(taken) :]
 
 
@@ -69,13 +73,15 @@ def alike_sounding(
     for value in sorted(wanted, key=len, reverse=True):
         (others, is_value), key, hint = wanted[value], sound_key(value), hints.get(value)
         place = _place(text, prompted, hint, found) if hint else _likest(text, value, found)
-        heard = sound_key(text[slice(*place)]) if place else key
-        if not place or heard in map(sound_key, others) or heard.strip("−") == key.strip("−"):
+        heard = sound_key(text[slice(*place)]) if place else ""
+        is_other = heard != key and heard in map(sound_key, others)
+        if not place or is_other or ("−" in heard) != ("−" in key):
             continue
+        repair = Repair(*_with_signs(text, place, value), value)
         allowed = (DOUBT if is_value else DOUBT_IN_WORDS) if hint else DOUBT_UNPROMPTED
         if digits(heard) != digits(key):
             allowed = DOUBT_IN_DIGITS if hint else 0
-        if allowed and _doubt(text, repair := Repair(*place, value), ear) <= allowed:
+        if allowed and _doubt(text, repair, ear) <= allowed:
             found.append(repair)
     return found[len(taken) :]
 
@@ -102,6 +108,28 @@ def repaired(text: str, changes: Sequence[Repair]) -> str:
     for start, end, value in sorted(changes, reverse=True):
         text = text[:start] + value + text[end:]
     return text
+
+
+def _is_same(heard: str, value: str) -> bool:
+    """Not if the marks between its parts could mean something: 1/2 is not 12, nor “2nd” 2."""
+    key = sound_key(value)
+    if sound_key(heard) != key:
+        return False
+    is_split = len(digits(key)) < 7 and re.search(r"\d(?:[/:.]|, )\d", heard)
+    is_no_count = value.isdigit() and re.search(r"(?i)(?:st|nd|rd|th|^oh)$", heard)
+    is_two_sentences = _SENTENCE_END.search(heard) and not _SENTENCE_END.search(value)
+    return not ((is_split and not re.search(r"\d\W+\d", value)) or is_no_count or is_two_sentences)
+
+
+def _with_signs(text: str, place: Span, value: str) -> Span:
+    """With the value's own signs, if they are there: +44, C++; and the last stop of “9 a.m.”."""
+    (start, end), (lead, _, trail) = (
+        place,
+        value.partition(re.sub(r"^\W+|\W+$", "", value) or value),
+    )
+    has_stop = text[:end].endswith(".m") and re.match(r"\.(?:,| [a-z])", text[end:])
+    start -= len(lead) * text.endswith(lead, 0, start)
+    return start, end + (1 if has_stop else len(trail) * text.startswith(trail, end))
 
 
 def _place(text: str, prompted: str, hint: Repair, taken: Sequence[Repair]) -> Span | None:
@@ -166,7 +194,8 @@ def _runs(text: str, value: str, taken: Sequence[Repair]) -> list[Span]:
     """The free runs of words that could be a value."""
     key, words = sound_key(value), list(_WORD.finditer(text))
     longest = len(_WORD.findall(value)) + len(digits(key)) + 3
-    runs = ((a.start(), b.end()) for i, a in enumerate(words) for b in words[i : i + longest])
+    firsts = ((i, word) for i, word in enumerate(words) if word[0][0] not in "'’")
+    runs = ((first.start(), last.end()) for i, first in firsts for last in words[i : i + longest])
     return [run for run in runs if is_free(run, taken) and _is_whole_number(text, *run, key)]
 
 
@@ -182,7 +211,8 @@ def _is_whole_number(text: str, start: int, end: int, key: str) -> bool:
     is_signed = key[:1].isdigit() and before and sound_key(before[0]) == "−"
     is_price = re.search(r"[£$€]|(?i:pounds?|dollars?|euros?)$", text[start:end])
     has_pence = is_price and after and re.fullmatch(r"\d\d", sound_key(after[0]))
-    return not (joins_left or joins_right or is_signed or has_pence)
+    is_tail = key[:1].isdigit() and re.search(r"(?i)(?:point|past|hundred and) $", text[:start])
+    return not (joins_left or joins_right or is_signed or has_pence or is_tail)
 
 
 def _continues(word: str, joint: str) -> bool:

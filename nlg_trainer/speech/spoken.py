@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+import regex
 from text_to_num import alpha2digit
 
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "¥": "yen"}
@@ -53,17 +54,16 @@ _MARKS = {
     **dict.fromkeys(("comer", "coma"), ","),  # As Whisper may spell it.
 }
 _EVERYDAY = ("period", "colon", "comer", "coma")  # These are marks only if they stand apart.
-_SPOKEN_MARK = re.compile(rf"(?i)(?<=\w)([ ,.?!]+)({'|'.join(_MARKS)})\b([,.?!]* *)")
-_DETERMINER = re.compile(r"(?i)\b(?:an?|the|this|that|y?our|my|each|no)(?: \w+)?$")
+_NAME = re.compile(rf"(?i)(?:{'|'.join(_MARKS)})\b")
+_SPOKEN_MARKS = re.compile(rf"(?i)(?<=[^ ,.?!])([ ,.?!]+)((?:(?:{'|'.join(_MARKS)})\b[ ,.?!]*)+)")
+_DETERMINER = re.compile(r"(?i)\b(?:an?|the|y?our|my|each|no)$")
 _CLOCK = re.compile(r"\b(half|quarter|\d\d?)(?: minutes)? (past|to) (\d\d?)\b")
 
 
 @lru_cache(maxsize=1 << 14)
 def sound_key(text: str) -> str:
-    """Lower-case letters and digits, with no spaces, accents or long forms of units."""
-    text = "".join(
-        c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c)
-    )
+    """Lower-case letters and digits, with no spaces, Latin accents or long forms of units."""
+    text = re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text.lower()))
     text = re.sub(r"\b(double|triple)[ -](\w+)", _repeated, re.sub(r"\boh\b", "zero", text))
     text = re.sub(r"\b(?:minus|negative)\b|(?<![\w.)])[-−](?=[£$€¥]?\d)", " − ", text)
     text = alpha2digit(text.replace("'", "").replace("’", ""), "en", threshold=0)
@@ -75,23 +75,32 @@ def sound_key(text: str) -> str:
     text = re.sub(r"(?<=\d)[.:]00\b|(?<=\d) o ?clock", "", text)
     text = re.sub(r"(?<=\d)\.(?=\d\d ?[ap]\.?m\b)", ":", text)
     text = re.sub(r"(?<=\d\.\d)0\b|(?<=\d)\.0\b", "", text)
-    words = re.findall(r"\d+(?:\.\d{1,2}(?![\d.]))?|[^\W\d_]+|[&%−]", text)
+    words = regex.findall(r"\d+(?:\.\d{1,3}(?![\d.]))?|[\p{L}\p{M}]+|[&%−]", text)
     singular = (word[:-1] if word[-1] == "s" and word[:-1] in _UNITS else word for word in words)
     return "".join(_SHORT_FORMS.get(word, word) for word in singular)
 
 
 def spoken_marks(text: str, meant: str) -> Iterator[tuple[int, int, str]]:
     """Where “comma” and the like stand for marks. Not if `meant`, the act's own text, has it."""
-    for found in _SPOKEN_MARK.finditer(text):
-        name, is_apart = found[2].lower(), found[1] != " "
-        is_noun = not is_apart and (name in _EVERYDAY or _DETERMINER.search(text, 0, found.start()))
-        if not is_noun and name not in meant.lower():
-            mark, end = _MARKS[name], found.end()
-            yield found.start(), end, mark + " " * (end < len(text) and mark != "\n")
-            if mark in ".?!\n" and text[end : end + 1].islower():
-                yield end, end + 1, text[end].upper()
-            elif mark in ",;" and "." in found[0] and re.match(r"[A-Z][a-z]", text[end:]):
-                yield end, end + 1, text[end].lower()  # Whisper took it for a new sentence.
+    for found in _SPOKEN_MARKS.finditer(text):
+        names, end = [name.lower() for name in _NAME.findall(found[2])], found.end()
+        after_gap, before_gap = found[1] != " ", end == len(text) or found[2].rstrip()[-1] in ",.?!"
+        is_word = (
+            (names[0] in _EVERYDAY and not (after_gap and before_gap))
+            or (names == ["new line"] and after_gap and not before_gap and "," in found[1])
+            or (not after_gap and _DETERMINER.search(text, 0, found.start()))
+        )
+        if is_word or re.search(rf"(?i)\b{names[0]}\b", meant):
+            continue
+        marks = found[1].strip()[:1] * (names == ["new line"]) + "".join(
+            map(_MARKS.__getitem__, names)
+        )
+        yield found.start(), end, marks + " " * (end < len(text) and marks[-1] != "\n")
+        following = re.match(r"[A-Za-z][a-z]+\b", text[end:])
+        if following and marks[-1] in ".?!\n":
+            yield end, end + 1, text[end].upper()
+        elif following and "." in found[0] and following[0] not in meant:
+            yield end, end + 1, text[end].lower()  # Whisper took it for a new sentence.
 
 
 def digits(key: str) -> str:

@@ -19,13 +19,14 @@ from nlg_trainer.speech.audio import RATE, Samples
 from nlg_trainer.speech.hearing import Piece
 from nlg_trainer.speech.matching import Repair, Wanted
 from nlg_trainer.speech.recogniser import Recogniser
-from nlg_trainer.speech.spoken import digits, sound_key, spoken_marks
+from nlg_trainer.speech.spoken import spoken_marks
 from nlg_trainer.speech.transcript import Expected, Mark, Marked, Transcript
 from nlg_trainer.speech.voice import Stretch, stretches_in
 
 T = TypeVar("T")
 
 DOUBTFUL = -1.0  # The log probability below which a word is marked.
+_SIGN = re.compile(r"(?i)(?:minus |negative |(?<!\w)[-−])$")  # 5 is not said in “minus 5”.
 _SENTENCE_START = re.compile(r"(?:^|[.?!] )$")
 
 
@@ -107,7 +108,9 @@ def _respellings(
 ) -> list[Repair]:
     act, rare = expected.act, list(filter(is_rare, expected.words))
     changes = matching.same_sounding(text, act.values.values())
-    changes += matching.same_sounding(text, rare, changes)
+    for change in matching.same_sounding(text, rare, changes):
+        heard = text[change.start : change.end]  # “Am in a” is not “Amina”, unless Whisper agrees.
+        changes += [change] if " " not in heard and heard.lower() != change.value else []
     for ear in ears:
         taken = [Repair(c.start - ear.start, c.end - ear.start, c.value) for c in changes]
         odd = [text[a:b] for a, b in ear.doubtful()]
@@ -124,11 +127,12 @@ def _respellings(
 def _unsaid(text: str, act: Act, changes: Sequence[Repair]) -> list[str]:
     """The keys of the values that have no place. One may be inflected, or run into other words."""
     placed, unsaid = [change.value for change in changes], []
-    written = {s.held.key for s in find_values(text, act) if matching.is_free(s[:2], changes)}
+    spans = (s for s in find_values(text, act) if matching.is_free(s[:2], changes))
+    written = {span.held.key for span in spans if not _SIGN.search(text, 0, span.start)}
     for key, value in act.values.items():
         if value in placed:
             placed.remove(value)
-        elif key not in written or digits(sound_key(value)):  # 5 is not said in “minus 5”.
+        elif key not in written:
             unsaid.append(key)
     return unsaid
 

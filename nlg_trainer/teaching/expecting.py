@@ -11,7 +11,7 @@ from nlg_trainer.speech.transcript import Expected
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 _SENTENCES_READ = 300  # The latest.
-_WORD = re.compile(r"(?<![\w'’])[^\W\d_]{4,}(?![\w'’])")
+_WORD = re.compile(r"(?<![\w'’])[^\W\d_][^\W_]{2,}")
 
 
 def expected(act: Act, book: Phrasebook, guesses: Sequence[str] = ()) -> Expected:
@@ -19,10 +19,10 @@ def expected(act: Act, book: Phrasebook, guesses: Sequence[str] = ()) -> Expecte
     own = (s for s in reversed(book.sentences.values()) if s.origin is not Origin.CORPUS)
     written = (s for s in own if book.status(s) in (Status.TAUGHT, Status.TEMPLATE))
     words: dict[str, str] = {}
-    for sentence in islice(written, _SENTENCES_READ):
+    for sentence in reversed([*islice(written, _SENTENCES_READ)]):
         text = LINK.sub("|", fixed_text(sentence.wording))
         for found in _WORD.finditer(text):
-            word, is_inside = found[0], re.search(r"\w[,;]? $", text[: found.start()])
+            word, is_inside = found[0], re.search(r"[\w|] ?[,;]? +$", text[: found.start()])
             if is_inside or not word.istitle():
                 words[word.lower()] = word
             else:

@@ -81,8 +81,31 @@ def test_a_similar_name_goes_in_unless_the_audio_or_the_project_is_against_it():
         ("It is in Bow comma shall I book it question mark", "It is in Bow, shall I book it?"),
         ("Done. Full stop. anything else? Question mark.", "Done. Anything else?"),
         ("Hello new line how are you", "Hello\nHow are you"),
+        ("Want a taxi question mark", "Want a taxi?"),
+        ("Done. Full stop. New line. Next one.", "Done.\nNext one."),
+        ("Sorry, period dramas are off. Good news, new line rentals are free.", None),
         ("Your trial period ends. Use a comma, or the new line.", None),
     ],
 )
 def test_spoken_punctuation_is_written_as_marks(heard, written):
     assert repaired(heard, list(spoken_marks(heard, ""))) == (written or heard)
+
+
+@pytest.mark.parametrize(
+    ("value", "heard", "written"),
+    [
+        ("south", "It's in the centre.", None),
+        ("+44 20 7946", "Ring +44 20 7946.", None),
+        ("C++", "Learn C++ now.", None),
+        ("May", "You may come in May.", None),
+        ("12", "Rooms 1, 2 and 3 are 1/2 price.", None),
+        ("5", "It is two point five.", None),
+        ("Island", "It is. Land there.", None),
+        ("केला", "किला", None),
+        ("1", "One moment, I have one table.", "One moment, I have 1 table."),
+        ("2", "Just a second, table for two.", "Just a second, table for 2."),
+        ("9am", "At 9 a.m. tomorrow.", "At 9am tomorrow."),
+    ],
+)
+def test_only_the_value_itself_is_respelt(value, heard, written):
+    assert repaired(heard, same_sounding(heard, [value])) == (written or heard)

@@ -89,6 +89,7 @@ def test_a_word_is_recognised_once_it_has_been_typed(hear, session):
     assert re.fullmatch(
         r"Righto\W+[Ww]elcome to Kwikbite.", hear(speech, expected(act, session.book)).text
     )
+    assert "Amina" not in hear(speak("I am in a hurry."), Expected(act, words=["Amina"])).text
     assert "quick" in hear(speak("That was a quick reply."), expected(act, session.book)).text
 
 
