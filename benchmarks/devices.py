@@ -22,7 +22,7 @@ from nlg_trainer.project.project import Project
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.lstm.writer import LstmWriter
 from nlg_trainer.writers.pretrained.writer import PretrainedWriter
-from nlg_trainer.writers.writer import Architecture, Course, Writer
+from nlg_trainer.writers.writer import Architecture, TrainingRequest, Writer
 from nlg_trainer_assets import ADAPTERS
 
 SHAPES = {"small": (960, 24), "large": (2048, 24), "judge": (1024, 24)}  # Width and layers.
@@ -46,7 +46,7 @@ def measure_judge(name: str, judge: Judge) -> None:
 def measure(name: str, writer: Writer, path: Path) -> None:
     with Project(path) as project:
         book, acts = Phrasebook.of(project), [act for act, _ in project.signatures()][:50]
-    weights, training = timed(lambda: finish(writer.learn(Course(book))))
+    weights, training = timed(lambda: finish(writer.learn(TrainingRequest(book))))
     writing = timed(lambda: finish(writer.propose(acts, book, weights, 0)))[1]
     print(f"{name}: training {training:.1f} s, {len(acts)} acts {writing:.1f} s", flush=True)
 

@@ -21,10 +21,10 @@ from benchmarks.commands import timed
 from benchmarks.projects import invented, make_project
 from nlg_trainer import Generator
 from nlg_trainer.project.project import Project
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.listing import listed, matching
-from nlg_trainer.teaching.models import Models
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 from tests.virtual_microphone import plugged_in
 
 SIZES = {"usual": (1_000, 200), "large": (10_000, 2_000), "huge": (100_000, 20_000)}
@@ -69,7 +69,7 @@ def python(path: Path) -> Report:
         responses, seconds = timed(lambda: listed(session.lesson))
         report["core: listing the responses, ms"] = 1000 * seconds
         report["core: a search, ms"] = 1000 * timed(lambda: matching(responses, "dogs welcome"))[1]
-        report["core: a deletion, ms"] = 1000 * timed(lambda: session.review.delete([50]))[1]
+        report["core: a deletion, ms"] = 1000 * timed(lambda: session.editor.delete([50]))[1]
     return report
 
 

@@ -23,9 +23,9 @@ from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Version
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer_assets import DEMO
 
 TASKS = ("turns", "versions", "imports", "exports")

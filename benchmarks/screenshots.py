@@ -30,7 +30,7 @@ from nlg_trainer.preferences import Theme, home
 from nlg_trainer.teaching.dictation import State
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.desktop import app, theme
-from nlg_trainer_ui.desktop.shortcuts import Command, Verdict
+from nlg_trainer_ui.desktop.shortcuts import Command, ReviewKey
 from nlg_trainer_ui.desktop.window import Window
 from tests.virtual_microphone import VirtualMicrophone, plugged_in
 
@@ -77,7 +77,7 @@ def review(window: Window, count: int, shoot: Callable[[str], None]) -> None:
         if number == 9:
             shoot("review")
         if card.suggestion.sentence:
-            QTest.keySequence(QApplication.focusWidget(), Verdict.APPROVE.keys[0])
+            QTest.keySequence(QApplication.focusWidget(), ReviewKey.APPROVE.keys[0])
         else:
             window.run(Command.PASS)
 
@@ -100,12 +100,12 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
         return dialog
 
     def settle() -> None:
-        wait_for(lambda: not (session.upkeep.activity or window.dictation.loading))
+        wait_for(lambda: not (session.scheduler.activity or window.dictation.loading))
 
     def asked() -> Iterator[Phrasing]:
         """A reference for each act that the app asks about. Where there is none, it passes."""
         while True:
-            wait_for(lambda: not any(session.upkeep.due(session.upkeep.soon)))
+            wait_for(lambda: not any(session.scheduler.due(session.scheduler.soon)))
             signature = parse_act(session.lesson.ask().act).signature
             if own := [phrasing for phrasing in rows[::2] if phrasing[1].signature == signature]:
                 yield own[0]
@@ -131,17 +131,17 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
         )
         text = book.fill(Sentence.of(act, row.text).wording, shown.values)
         answer(window, str(shown), text, None if number % 2 else microphone)
-    wait_for(lambda: not any(session.upkeep.due(session.upkeep.soon)))
+    wait_for(lambda: not any(session.scheduler.due(session.scheduler.soon)))
     print(f"{time.monotonic() - started:.0f} s")
     for sentence in book.sentences.values():
         if sentence.reason:
             print(f"{sentence.status}, {sentence.reach}: {sentence.text} {sentence.reason}")
     screen.pick_up(
-        str(max(session.upkeep.soon, key=lambda act: len(book.suggested(act.signature))))
+        str(max(session.scheduler.soon, key=lambda act: len(book.suggested(act.signature))))
     )
     shoot("teach")
     window.run(Command.OTHERS)
-    shoot_dialog("others", lambda _: not any(session.upkeep.due(session.upkeep.soon))).close()
+    shoot_dialog("others", lambda _: not any(session.scheduler.due(session.scheduler.soon))).close()
     for command in (Command.SETTINGS, Command.SHORTCUTS):
         window.run(command)
         shoot_dialog(command.name.lower()).close()

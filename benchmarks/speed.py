@@ -24,11 +24,11 @@ from benchmarks.bots import PHRASINGS, Line, read_bot
 from benchmarks.commands import timed
 from benchmarks.voice import VOICES, create, taught_session
 from nlg_trainer import hub
-from nlg_trainer.devices import CPU, fastest_type
+from nlg_trainer.checkpoint import Checkpoint
+from nlg_trainer.devices import CPU, fastest_dtype
 from nlg_trainer.jobs import Job
-from nlg_trainer.loading import Checkpoint
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
 from nlg_trainer.teaching.session import Session
 from nlg_trainer.teaching.wants import SUGGESTIONS, UPCOMING
 from nlg_trainer.writers.pretrained import decoding
@@ -41,9 +41,9 @@ def suggest(session: Session, models: Models, lines: Sequence[Line], wanted: int
     """From nothing: neither a suggestion nor an opinion of the judge's is left from before."""
     session.project.drop_suggestions()
     session.book.suggestions, models._judge._opinions = {}, {}
-    session.upkeep.later = {line.act: wanted for line in lines}
+    session.scheduler.later = {line.act: wanted for line in lines}
     seconds = timed(session.finish)[1]
-    session.upkeep.later = {}
+    session.scheduler.later = {}
     return seconds
 
 
@@ -66,7 +66,7 @@ def stock_answers(
             do_sample=True,
             temperature=temperature,
             top_k=decoding.TOP_K,
-            min_p=decoding.LEAST_SHARE,
+            min_p=decoding.MIN_P,
             max_new_tokens=int(12 + 1.4 * width),
             eos_token_id=stops,
             pad_token_id=stops[0],
@@ -120,7 +120,7 @@ def main(size: str, *options: str) -> None:
         )
         report("one for each of 16", suggest(session, models, few, 1))
         model = (
-            Checkpoint(hub.WRITERS[size].folder(), ADAPTERS / size).exact().to(fastest_type(CPU))
+            Checkpoint(hub.WRITERS[size].folder(), ADAPTERS / size).exact().to(fastest_dtype(CPU))
         )
         stock = lambda *given, **named: stock_answers(model, *given, **named)  # noqa: E731
         with mock.patch.object(decoding.Decoder, "answers", stock):

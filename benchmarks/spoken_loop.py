@@ -17,7 +17,7 @@ from nlg_trainer.research.simulation import Setup, simulate
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.transcriber import Transcriber
 from nlg_trainer.speech.transcript import Expected
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
 
 
 def main(corpora: Path) -> None:

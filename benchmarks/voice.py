@@ -29,10 +29,10 @@ from nlg_trainer.formats.source import Row, Source
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Recipe
 from nlg_trainer.research.results import Record, Run, collect
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.session import Session
 from nlg_trainer.teaching.wants import SUGGESTIONS
-from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer.writers.pretrained import prompts
 
 VOICES = Path(__file__).with_name("voices")
@@ -83,7 +83,7 @@ def run(bot: str, lines: list[Line], writer: str, setting: Setting, models: Mode
             session.learn_now()
             session.finish()
         for wanted in (1, setting.wanted):  # As in the window: one for each, and more on request.
-            session.upkeep.later = {line.act: wanted for line in untaught}
+            session.scheduler.later = {line.act: wanted for line in untaught}
             session.finish()
     suggested = {line: session.book.suggested(line.act.signature) for line in untaught}
     flagged = sum(bool(turn.flag) for turn in session.lesson.turns)

@@ -27,10 +27,10 @@ from nlg_trainer.checks.literal import is_speakable
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Policy, Prompt, Recipe, Request, Settings
 from nlg_trainer.research.results import Record, Run, collect
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import Lane, Report, Task, Worker
 from nlg_trainer.teaching.session import Session
 from nlg_trainer.teaching.wants import SUGGESTIONS
-from nlg_trainer.teaching.worker import Lane, Report, Task, Worker
 
 SECONDS = {"read": 0.25, "key": 0.5, "spoken": 0.5, "typed": 1.8, "transcript": 0.3, "wait": 0.1}
 MISHEARD = 0.1  # Of spoken words. Each takes two keys to reach, and is typed again.

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from PySide6.QtCore import QEventLoop, QTimer
 
-from nlg_trainer.teaching.upkeep import Activity
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer_ui.desktop import app
 
 PAUSE_S = 0.15  # Between answers: far quicker than any designer.
@@ -50,7 +50,7 @@ def main(path: Path, started: float, turns: int) -> None:
         return 1000 * max(gaps)
 
     wait_for(
-        lambda: session.upkeep.progress.get(Activity.TRAINING) and not window.dictation.loading
+        lambda: session.scheduler.progress.get(Activity.TRAINING) and not window.dictation.loading
     )
     report["window: longest stall while loading, ms"] = longest_stall()
     report["window: Whisper is loaded"] = not window.dictation.problem

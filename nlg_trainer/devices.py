@@ -32,7 +32,7 @@ def choose_device(wanted: Device = Device.AUTO) -> torch.device:
     return torch.device(wanted)
 
 
-def fastest_type(device: torch.device) -> torch.dtype:
+def fastest_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if device.type == "cuda":
         has_it = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -56,7 +56,7 @@ def suits_large_writer(device: torch.device) -> bool:
     return (psutil.cpu_count(logical=False) or 1) >= (2 if quantising.has_vnni() else 6)
 
 
-def falling_back(job: Callable[[torch.device], Job[T]], device: torch.device) -> Job[T]:
+def with_cpu_fallback(job: Callable[[torch.device], Job[T]], device: torch.device) -> Job[T]:
     """Run a job on a device.
 
     If that runs out of memory or its driver fails, start over on the CPU.
@@ -72,7 +72,7 @@ def falling_back(job: Callable[[torch.device], Job[T]], device: torch.device) ->
     return (yield from job(CPU))
 
 
-class Placed(Generic[M]):
+class LazyModel(Generic[M]):
     """A model that is loaded when it is first used, and again on the CPU if its GPU fails."""
 
     def __init__(self, load: Callable[[torch.device], M], device: torch.device) -> None:
@@ -86,4 +86,4 @@ class Placed(Generic[M]):
                 self._model = self._load(device)
             return (yield from work(self._model))
 
-        return falling_back(on, self._device)
+        return with_cpu_fallback(on, self._device)

@@ -121,7 +121,7 @@ def _judge() -> str:
 
 def _writer() -> str:
     from nlg_trainer.devices import choose_device
-    from nlg_trainer.teaching.models import preferred_writer, pretrained_writer
+    from nlg_trainer.teaching.background.models import preferred_writer, pretrained_writer
 
     name, device = preferred_writer(), choose_device()
     if not finish(pretrained_writer(name, device).make_up_values({"city": "It is in {city}."}))[
@@ -134,12 +134,12 @@ def _writer() -> str:
 def _gpu() -> str:
     import torch
 
-    from nlg_trainer.devices import CPU, choose_device, fastest_type
+    from nlg_trainer.devices import CPU, choose_device, fastest_dtype
     from nlg_trainer.writers.pretrained.tuning import fit
 
     device, kind = choose_device(), choose_device().type.upper()
     try:
-        layer = torch.nn.Linear(64, 64).to(device, fastest_type(device))
+        layer = torch.nn.Linear(64, 64).to(device, fastest_dtype(device))
         given = torch.ones(8, 64).to(layer.weight)
         before = layer(given).square().mean().item()
         finish(fit([*layer.parameters()], [lambda: layer(given).square().mean()] * 4, 0.01))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.jobs import Job
+from nlg_trainer.jobs import Job, ignore
 
 WEIGHTS = "model.safetensors"
 _WITH_TOKENIZER = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
@@ -39,7 +39,7 @@ class Pretrained(NamedTuple):
             "Allow downloads in the window's Settings, or run `train` while online."
         )
 
-    def download(self, report: Callable[[float], object] = float) -> Path:
+    def download(self, report: Callable[[float], object] = ignore) -> Path:
         """A broken-off download leaves no half file."""
         if folder := self.find():
             return folder

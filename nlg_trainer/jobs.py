@@ -8,6 +8,10 @@ T = TypeVar("T")
 Job = Generator[float, None, T]  # Yields the share done, from 0 to 1.
 
 
+def ignore(_: object) -> None:
+    """For a callback that nobody needs."""
+
+
 def at_once(call: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> Job[T]:
     """A call as a job of one step."""
     yield from ()
@@ -26,7 +30,7 @@ def part_of(job: Job[T], start: float, end: float) -> Job[T]:
         job.close()
 
 
-def finish(job: Job[T], report: Callable[[float], object] = float) -> T:
+def finish(job: Job[T], report: Callable[[float], object] = ignore) -> T:
     """Run a job to its end. `report` may raise to cancel it."""
     try:
         while True:

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-FORMAT = 1  # Goes up when `rounded` changes, which makes what was stored stale.
+FORMAT = 1  # Goes up when `quantised` changes, which makes what was stored stale.
 BLOCK = 64  # Features that are mixed with each other.
 _CACHED_NUMBERS = 1 << 18  # Weights are rounded in pieces that stay in the processor's cache.
 
@@ -33,15 +33,15 @@ def has_vnni() -> bool:
 
 @cache
 def _is_exact(levels: int) -> bool:
-    rows = _turned(torch.ones(BLOCK, BLOCK))
+    rows = _rotated(torch.ones(BLOCK, BLOCK))
     try:
-        product = _Matrix(*_rounded_weight(rows)).times(rows, levels)
+        product = _Matrix(*_quantised_weight(rows)).matmul(rows, levels)
     except (AttributeError, RuntimeError):  # This build of torch has no oneDNN.
         return False
     return torch.allclose(product, rows @ rows.T, rtol=0.05)
 
 
-def rounded(model: Any) -> dict[str, Tensor]:
+def quantised(model: Any) -> dict[str, Tensor]:
     """A model's weights but for its embeddings. It loses them, so that memory does not double.
 
     The head stays as it is: its gradients are too uneven to be rounded.
@@ -51,7 +51,7 @@ def rounded(model: Any) -> dict[str, Tensor]:
         layer = model.get_submodule(name.rpartition(".")[0])
         is_matrix = layer in body and type(layer) is nn.Linear and weight.ndim == 2
         if is_matrix and not any(size % BLOCK for size in weight.shape):
-            weights[name], weights[f"{name}.scales"] = _rounded_weight(weight)
+            weights[name], weights[f"{name}.scales"] = _quantised_weight(weight)
             weight.data = weight.new_empty(0)
         elif not isinstance(layer, nn.Embedding):
             weights[name] = weight.data
@@ -59,7 +59,7 @@ def rounded(model: Any) -> dict[str, Tensor]:
 
 
 def install(weights: dict[str, Tensor], model: nn.Module) -> None:
-    """Move what `rounded` gave into a model of the same kind."""
+    """Move what `quantised` gave into a model of the same kind."""
     for name in [key.removesuffix(".scales") for key in weights if key.endswith(".scales")]:
         place, matrix = name.removesuffix(".weight"), weights.pop(name)
         layer = Int8Linear(model.get_submodule(place), matrix, weights.pop(f"{name}.scales"))
@@ -77,9 +77,9 @@ class Int8Linear(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         if input.requires_grad:
-            output: Tensor = _Product.apply(input, self._matrix)  # type: ignore[no-untyped-call]
+            output: Tensor = _StraightThrough.apply(input, self._matrix)  # type: ignore[no-untyped-call]
         else:
-            output = self._matrix.times(input)
+            output = self._matrix.matmul(input)
         return output if self.bias is None else output + self.bias
 
 
@@ -89,7 +89,7 @@ class _Matrix:
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._scales, self._zeros = scales.clone(), torch.zeros(len(scales)).long()
 
-    def times(self, rows: Tensor, levels: int = 0) -> Tensor:
+    def matmul(self, rows: Tensor, levels: int = 0) -> Tensor:
         *inputs, scales = _unsigned(rows, levels or (127 if has_vnni() else 63))
         weights = (self._packed, self._scales, self._zeros, None)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
@@ -100,43 +100,43 @@ class _Matrix:
     @cached_property
     def transposed(self) -> "_Matrix":
         weight = self._packed.to_dense().T * self._scales[:, None]
-        return _Matrix(*_rounded_weight(_turned(weight).T))
+        return _Matrix(*_quantised_weight(_rotated(weight).T))
 
 
-class _Product(torch.autograd.Function):
+class _StraightThrough(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, matrix: _Matrix) -> Tensor:
         context.matrix = matrix
-        return matrix.times(rows)
+        return matrix.matmul(rows)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.matrix.transposed.times(gradient), None
+        return context.matrix.transposed.matmul(gradient), None
 
 
 @lru_cache(maxsize=1)  # Queries, keys and values are made from one tensor.
 def _unsigned(rows: Tensor, levels: int) -> tuple[Tensor, float, int, Tensor]:
     """As oneDNN takes them: bytes, their step and their zero. Then each row's scale."""
-    integers, scales = _rounded(rows, levels)
+    integers, scales = _quantised(rows, levels)
     return integers.add_(levels + 1).to(torch.uint8), 1.0, levels + 1, scales
 
 
-def _rounded_weight(weight: Tensor) -> tuple[Tensor, Tensor]:
+def _quantised_weight(weight: Tensor) -> tuple[Tensor, Tensor]:
     integers, scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight), 1)
     step = _CACHED_NUMBERS // weight.shape[1]
     for rows in (slice(start, start + step) for start in range(0, len(weight), step)):
-        integers[rows], scales[rows] = _rounded(weight[rows].float(), 127)
+        integers[rows], scales[rows] = _quantised(weight[rows].float(), 127)
     return integers, scales.flatten()
 
 
-def _rounded(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+def _quantised(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     """Whole numbers within ±`levels`, and each row's scale."""
-    turned = _turned(rows)
+    turned = _rotated(rows)
     scales = turned.abs().amax(-1, keepdim=True).div_(levels - 1).clamp_(min=1e-30)
     return turned.div_(scales).round_(), scales
 
 
-def _turned(rows: Tensor) -> Tensor:
+def _rotated(rows: Tensor) -> Tensor:
     """Turning twice gives the rows back."""
     return torch.mm(rows.reshape(-1, BLOCK), _hadamard(rows.dtype)).view(rows.shape)
 

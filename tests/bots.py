@@ -17,7 +17,7 @@ responses:
 
 
 def suggest(session, act, wordings, confidence=0.5):
-    stamp = session.upkeep.version.id, session.project.revision, max(session.book.sentences)
+    stamp = session.scheduler.version.id, session.project.revision, max(session.book.sentences)
     stored = Suggestions(wordings, confidence, 3, *stamp)
     session.project.set_suggestions({parse_act(act).signature: stored})
     session.reload()

@@ -15,9 +15,9 @@ from nlg_trainer.exchange import importing
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.preferences import Preferences
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer_assets import DEMO
 from nlg_trainer_ui.cli import main
 from tests import virtual_microphone

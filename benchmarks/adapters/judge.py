@@ -19,10 +19,10 @@ from benchmarks.labelling import CHANGES, MENDED
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act, Kind, identifier
 from nlg_trainer.acts.wordings import fill, readout, rekeyed
+from nlg_trainer.checkpoint import Checkpoint
 from nlg_trainer.checks.judge import Network
 from nlg_trainer.checks.verdicts import CLASSES
 from nlg_trainer.devices import choose_device
-from nlg_trainer.loading import Checkpoint
 
 BATCH, RATES = 16, (4e-4, 2.5e-4, 2e-4)
 REHEARSED = 2800

@@ -17,8 +17,8 @@ from benchmarks.adapters.fitting import fit
 from benchmarks.bots import PHRASINGS, Line
 from benchmarks.labelling import MENDED
 from nlg_trainer import hub
+from nlg_trainer.checkpoint import Checkpoint
 from nlg_trainer.devices import choose_device
-from nlg_trainer.loading import Checkpoint
 from nlg_trainer.writers.pretrained import attention, tuning
 from nlg_trainer.writers.pretrained.prompts import Example
 
@@ -39,7 +39,7 @@ def imitate(size: str, tokenizer: Any, model: Any, sgd: Path, rng: random.Random
     """The small writer needs more to go on, so it reads the daring bots first."""
     services, sets = data.services(sgd), [data.DARING] * (size == "small") + [data.FAITHFUL]
     documents = [one for bots in sets for one in data.documents(bots.values(), services, rng)]
-    losses = [partial(tuning.surprise, model, tokenizer, *document) for document in documents]
+    losses = [partial(tuning.cross_entropy, model, tokenizer, *document) for document in documents]
     fit(model, losses, IMITATION_RATE)
 
 
@@ -82,7 +82,7 @@ def _learn_choices(
             shown = rng.sample(examples, rng.choice([4, 6, 8, 10]))
             losses.append(partial(_regret, model, tokenizer, shown, part))
     documents = data.documents((), data.services(sgd), rng)[:CORPUS_DOCUMENTS]
-    losses += [partial(tuning.surprise, model, tokenizer, *one) for one in documents]
+    losses += [partial(tuning.cross_entropy, model, tokenizer, *one) for one in documents]
     fit(model, rng.sample(losses, len(losses)), rate)
 
 

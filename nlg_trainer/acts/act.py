@@ -205,6 +205,11 @@ def identifier(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().lower())
 
 
+def slot_of(key: str) -> str:
+    """`price#2` is a key of the slot `price`."""
+    return key.partition("#")[0]
+
+
 def act_type(response: str) -> str:
     """The type that a response's name stands for. An emoji or a vowel sign leaves a checksum."""
     name = identifier(clean(response)).removeprefix("utter_")

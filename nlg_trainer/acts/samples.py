@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 
 from rapidfuzz import fuzz
 
-from nlg_trainer.acts.act import Act
-from nlg_trainer.acts.wordings import placeholder
+from nlg_trainer.acts.act import Act, slot_of
+from nlg_trainer.acts.wordings import parse_placeholder
 
 # For a slot with no known value, by a word of its name.
 _STAND_INS = {
@@ -52,7 +52,7 @@ def real_values(act: Act, known: Container[str] | None = None) -> dict[str, str]
     return {
         key: value
         for key, value in act.values.items()
-        if not placeholder(value) and value not in made_up(key.partition("#")[0])
+        if not parse_placeholder(value) and value not in made_up(slot_of(key))
     }
 
 
@@ -61,7 +61,7 @@ def contrasting_values(act: Act, known: Mapping[str, Sequence[str]]) -> dict[str
     chosen: dict[str, str] = {}
     numbers = [value for value in act.values.values() if any(map(str.isdigit, value))]
     for key, own in act.values.items():
-        slot, taken = key.partition("#")[0], {own, "1", *chosen.values()}
+        slot, taken = slot_of(key), {own, "1", *chosen.values()}
         pools = (known.get(slot, ())[:20], numbers * (own in numbers), stand_ins(slot))
         others = next(filter(None, ([v for v in pool if v not in taken] for pool in pools)), [own])
         is_real = others[0] not in stand_ins(slot)
@@ -73,7 +73,7 @@ def with_samples(act: Act, samples: Mapping[str, Sequence[str]], turn: int = 0) 
     """With these values for the slots that have some. No two keys get the same."""
     values = dict(act.values)
     for key in values:
-        own = samples.get(key.partition("#")[0], ())
+        own = samples.get(slot_of(key), ())
         taken = {value for other, value in values.items() if other != key}
         choices = (own[(turn + i) % len(own)] for i in range(len(own)))
         values[key] = next((value for value in choices if value not in taken), values[key])
@@ -84,7 +84,7 @@ def sample_values(act: Act, known: Mapping[str, Sequence[str]], turn: int = 0) -
     """A different value for each key: a known one if there is one. Each `turn` starts elsewhere."""
     chosen: dict[str, str] = {}
     for key in sorted(act.values):
-        slot = key.partition("#")[0]
+        slot = slot_of(key)
         own = [value for value in known.get(slot, ())[:20] if value != "1"]
         pool = own if len(own) > 1 else own or stand_ins(slot)[:-2] or stand_ins(slot)
         choices = [*pool[turn % len(pool) :], *pool, *stand_ins(slot)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nlg_trainer.acts import english
 from nlg_trainer.acts.act import Act, clean
-from nlg_trainer.acts.wordings import LINK, PLACEHOLDER, Placeholder, fold, placeholder
+from nlg_trainer.acts.wordings import LINK, PLACEHOLDER, Placeholder, fold, parse_placeholder
 
 Reach = dict[str, str]  # The values that a wording is kept to, by key. Empty if it suits any.
 
@@ -17,16 +17,20 @@ _UNSPACED_SCRIPTS = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-
 class Span(NamedTuple):
     start: int
     end: int
-    held: Placeholder
+    placeholder: Placeholder
 
 
 def wording_of(text: str, act: Act, *, is_english: bool = True) -> tuple[str, Reach]:
     """The sentence with placeholders for its values, and those values that it has to keep."""
     text, wording, position = clean(text), "", 0
     spans = find_values(text, act, is_english=is_english)
-    for start, end, held in spans:
-        wording, position = wording + text[position:start] + str(held), end
-    found = {held.key: act.values[held.key] for start, _, held in spans if text[start] != "{"}
+    for start, end, placeholder in spans:
+        wording, position = wording + text[position:start] + str(placeholder), end
+    found = {
+        placeholder.key: act.values[placeholder.key]
+        for start, _, placeholder in spans
+        if text[start] != "{"
+    }
     uses = Counter(map(fold, found.values()))
     # Of two equal values there is no telling which is which. A count of 1 has its own grammar.
     numbers = doubled_numbers(text, spans)
@@ -43,13 +47,15 @@ def wording_of(text: str, act: Act, *, is_english: bool = True) -> tuple[str, Re
 def find_values(text: str, act: Act, *, is_english: bool = True) -> list[Span]:
     """Each place where the text has a placeholder or says a value, in order."""
     spans = [
-        Span(*m.span(), held) for m in PLACEHOLDER.finditer(text) if (held := placeholder(m[0]))
+        Span(*m.span(), placeholder)
+        for m in PLACEHOLDER.finditer(text)
+        if (placeholder := parse_placeholder(m[0]))
     ]
-    written = {span.held.key for span in spans}
+    written = {span.placeholder.key for span in spans}
     folded, links = fold(text), [link.span() for link in LINK.finditer(text)]
     keys: dict[str, list[str]] = {}
     for key, value in act.values.items():
-        if key not in written and not placeholder(value):
+        if key not in written and not parse_placeholder(value):
             keys.setdefault(fold(value), []).append(key)
     for value in sorted(keys, key=len, reverse=True):  # Longer values claim their places first.
         own = keys[value]
@@ -69,13 +75,15 @@ def find_values(text: str, act: Act, *, is_english: bool = True) -> list[Span]:
 
 def doubled_numbers(text: str, spans: list[Span]) -> list[str]:
     """The keys of small numbers that are said twice, of which one may be a coincidence."""
-    keys = Counter(held.key for a, b, held in spans if b - a <= 2 and text[a:b].isdecimal())
+    keys = Counter(
+        placeholder.key for a, b, placeholder in spans if b - a <= 2 and text[a:b].isdecimal()
+    )
     return [key for key, count in keys.items() if count > 1]
 
 
 def unsaid(text: str, act: Act, *, is_english: bool = True) -> list[str]:
     """The keys of the values that the text lacks."""
-    said = {span.held.key for span in find_values(text, act, is_english=is_english)}
+    said = {span.placeholder.key for span in find_values(text, act, is_english=is_english)}
     return [key for key in act.values if key not in said]
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nlg_trainer.acts import english
-from nlg_trainer.acts.act import Act, Kind, identifier
+from nlg_trainer.acts.act import Act, Kind, identifier, slot_of
 
 MAX_SENTENCE_CHARACTERS = 1000
 PLACEHOLDER = re.compile(r"\{\s*(\w[\w -]*?)(?:#(\d{1,2}))?(?::(plural|adverb))?\s*\}")
@@ -28,14 +28,14 @@ class Placeholder(NamedTuple):
 
     @property
     def slot(self) -> str:
-        return self.key.partition("#")[0]
+        return slot_of(self.key)
 
     def __str__(self) -> str:
         return f"{{{self.key}{':' if self.form else ''}{self.form}}}"
 
 
 @lru_cache(maxsize=1 << 16)
-def placeholder(token: str) -> Placeholder | None:
+def parse_placeholder(token: str) -> Placeholder | None:
     if not (found := PLACEHOLDER.fullmatch(token)):
         return None
     number = f"#{int(found[2])}" if int(found[2] or 1) > 1 else ""
@@ -45,8 +45,8 @@ def placeholder(token: str) -> Placeholder | None:
 @lru_cache(maxsize=1 << 16)
 def split(wording: str) -> tuple[tuple[str, ...], tuple[Placeholder, ...]]:
     """The stretches of fixed text, and the placeholders between them."""
-    held = (placeholder(found[0]) for found in PLACEHOLDER.finditer(wording))
-    return tuple(PLACEHOLDER.split(wording)[::4]), tuple(filter(None, held))
+    between = (parse_placeholder(found[0]) for found in PLACEHOLDER.finditer(wording))
+    return tuple(PLACEHOLDER.split(wording)[::4]), tuple(filter(None, between))
 
 
 def placeholders(wording: str) -> tuple[Placeholder, ...]:
@@ -59,9 +59,9 @@ def fixed_text(wording: str) -> str:
 
 def fill(wording: str, values: Mapping[str, str], *, is_english: bool = True) -> str | None:
     """The utterance; None if a value has no such form as the wording needs."""
-    (text, *stretches), held = split(wording)
+    (text, *stretches), between = split(wording)
     previous = ""
-    for one, after in zip(held, stretches, strict=True):
+    for one, after in zip(between, stretches, strict=True):
         value: str | None = values.get(one.key, str(one))
         if one.form and one.key in values and not (previous == "1" and text.endswith("1 ")):
             value = english.inflected(values[one.key], one.form)
@@ -74,8 +74,8 @@ def fill(wording: str, values: Mapping[str, str], *, is_english: bool = True) ->
 
 
 def rekeyed(wording: str, keys: Mapping[str, str]) -> str:
-    (text, *stretches), held = split(wording)
-    for one, after in zip(held, stretches, strict=True):
+    (text, *stretches), between = split(wording)
+    for one, after in zip(between, stretches, strict=True):
         text += f"{one._replace(key=keys.get(one.key, one.key))}{after}"
     return text
 

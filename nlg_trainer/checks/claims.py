@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Sentence
-from nlg_trainer.checks.mending import mendings
+from nlg_trainer.checks.ablations import ablations
 from nlg_trainer.jobs import Job
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -30,7 +30,7 @@ def claimless(
     found = {}
     for sentence in sentences:
         plain = book.meaning(act := parse_act(sentence.act))
-        shorter = [mending.wording for mending in mendings(plain, sentence.wording)]
+        shorter = [mending.wording for mending in ablations(plain, sentence.wording)]
         pairs = [book.pair(act, sentence.wording, sentence.reach)]
         pairs += [(plain, w) for w in sorted(shorter, key=len, reverse=True) if w != plain]
         for pair in pairs:

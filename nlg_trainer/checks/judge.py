@@ -11,10 +11,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from nlg_trainer.checkpoint import Checkpoint
 from nlg_trainer.checks.verdicts import CLASSES, Opinion
-from nlg_trainer.devices import Placed
+from nlg_trainer.devices import LazyModel
 from nlg_trainer.jobs import Job
-from nlg_trainer.loading import Checkpoint
 
 MAX_TOKENS = 640  # Two sentences at their limit.
 _TOKENS_AT_ONCE = 500
@@ -35,12 +35,12 @@ class Network(nn.Module):
         plains, sentences = map(list, zip(*pairs, strict=True))
         options = {"padding": True, "truncation": True, "max_length": MAX_TOKENS}
         batch = self.tokenizer(plains, sentences, return_tensors="pt", **options)
-        _reach_only(*self._encoder, batch.input_ids.shape[1])
+        _trim_relative_positions(*self._encoder, batch.input_ids.shape[1])
         logits: Tensor = self.model(**batch.to(self.model.device)).logits
         return logits.float()
 
 
-def _reach_only(encoder: Any, length: int) -> None:
+def _trim_relative_positions(encoder: Any, length: int) -> None:
     """DeBERTa scores each token against 512 relative positions. Leave out those out of reach.
 
     The result is the same, in half the time.
@@ -55,7 +55,9 @@ def _reach_only(encoder: Any, length: int) -> None:
 
 class Judge:
     def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
-        self._network = Placed(partial(Network, Checkpoint(folder, adapter, len(CLASSES))), device)
+        self._network = LazyModel(
+            partial(Network, Checkpoint(folder, adapter, len(CLASSES))), device
+        )
         self._opinions: dict[Pair, Opinion] = {}
 
     def read(self, pairs: Sequence[Pair]) -> Job[list[Opinion]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from nlg_trainer.acts import english
 from nlg_trainer.acts.act import Act, Kind
 from nlg_trainer.acts.sentences import Status
-from nlg_trainer.acts.wordings import LINK, fixed_text, fold, placeholder, placeholders
+from nlg_trainer.acts.wordings import LINK, fixed_text, fold, parse_placeholder, placeholders
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
@@ -19,10 +19,10 @@ _LONGEST_VALUE = 8  # In words. Longer values are not looked for.
 
 def slot_problem(wording: str, act: Act) -> str:
     """Why a wording can't be used for its act at all, which nobody can overrule."""
-    said = [held.key for held in placeholders(wording)]
+    said = [placeholder.key for placeholder in placeholders(wording)]
     for key, value in act.values.items():
         if key not in said:
-            shown = "" if placeholder(value) else f" ({value})"
+            shown = "" if parse_placeholder(value) else f" ({value})"
             return f"The sentence never says the value of `{key}`{shown}."
     if unknown := [key for key in said if key not in act.values]:
         return f"The sentence has the placeholder {{{unknown[0]}}}, which the act lacks."
@@ -74,10 +74,14 @@ class LiteralChecks:
 
     def _other_value(self, text: str, act: Act, original: str) -> str:
         asked = {slot.name for slot in act.slots if slot.kind is Kind.ASKED}  # May list options.
-        for run in _runs(text):
-            slot = self._values.get(run) or self._values.get(run.lower())
-            if slot and slot not in asked and run.lower() not in map(str.lower, _runs(original)):
-                return f"says “{run}”, a value of `{slot}` that the act lacks"
+        for ngram in _ngrams(text):
+            slot = self._values.get(ngram) or self._values.get(ngram.lower())
+            if (
+                slot
+                and slot not in asked
+                and ngram.lower() not in map(str.lower, _ngrams(original))
+            ):
+                return f"says “{ngram}”, a value of `{slot}` that the act lacks"
         return ""
 
     @cached_property
@@ -88,15 +92,15 @@ class LiteralChecks:
         }
         everyday = {word for w in templates for word in _WORD.findall(fold(fixed_text(w)))}
         return {
-            run: slot
+            ngram: slot
             for slot, own in self._book.values.items()
             for value in own
-            if (run := " ".join(_WORD.findall(value))).lower() not in everyday
-            and any(map(str.isalpha, run))
+            if (ngram := " ".join(_WORD.findall(value))).lower() not in everyday
+            and any(map(str.isalpha, ngram))
         }
 
 
-def _runs(text: str) -> list[str]:
+def _ngrams(text: str) -> list[str]:
     """Every run of words, short enough to be a value."""
     return [
         " ".join(words[start:end])

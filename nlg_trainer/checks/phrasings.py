@@ -9,13 +9,13 @@ from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.values import Reach
-from nlg_trainer.acts.wordings import placeholder
+from nlg_trainer.acts.wordings import parse_placeholder
+from nlg_trainer.checks.ablations import ablations
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
-from nlg_trainer.checks.mending import mendings
 from nlg_trainer.checks.verdicts import (
     CLASSES,
-    DIFFERENT_ENOUGH,
-    SURE_ENOUGH,
+    MIN_P_SAME_SUGGESTION,
+    MIN_P_TO_FLAG,
     Opinion,
     Ruling,
     Verdict,
@@ -72,7 +72,9 @@ def rulings(
         problem = literal.problem(sentence.wording, act, is_designers=True)
         found.append(Ruling(Verdict.DIFFERS, problem) if problem else Ruling(Verdict.SAME))
         if not problem and (act.slots or book.plain(act)):
-            values = {key: value for key, value in act.values.items() if not placeholder(value)}
+            values = {
+                key: value for key, value in act.values.items() if not parse_placeholder(value)
+            }
             cases[i] = _Case(act, sentence.wording, values)
     if not judge:
         return found
@@ -86,7 +88,7 @@ def rulings(
     return found
 
 
-def ruled_on(sentence: Sentence, ruling: Ruling, book: Phrasebook) -> Sentence:
+def apply_ruling(sentence: Sentence, ruling: Ruling, book: Phrasebook) -> Sentence:
     """One that adds to its act, or is in doubt, is kept to the real values that it was said with.
 
     With none, a claim was made for any values, and stands. A wording that suits only some can't.
@@ -118,14 +120,14 @@ def _ruling(
         for key in values:
             if fewer := {other: value for other, value in needed.items() if other != key}:
                 (opinion,) = yield from judge.read([book.pair(act, wording, fewer)])
-                needed = fewer if opinion.of(Verdict.SAME) >= SURE_ENOUGH else needed
+                needed = fewer if opinion.of(Verdict.SAME) >= MIN_P_SAME_SUGGESTION else needed
         reason = yield from _reason(case._replace(values={}), general.fault, book, judge)
         is_keepable = book.real_values(act).keys() >= needed.keys()
-        is_narrow = general.fault != "adds" and general.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
+        is_narrow = general.fault != "adds" and general.of(Verdict.ADDS) >= MIN_P_TO_FLAG
         return Ruling(Verdict.ADDS, reason, tuple(needed) if is_keepable or is_narrow else ())
     reason = yield from _reason(case, own.fault, book, judge)
-    is_narrow = own.fault == "narrow" and own.of(Verdict.ADDS) >= DIFFERENT_ENOUGH
-    is_doubt = own.of(Verdict.DIFFERS) < DIFFERENT_ENOUGH
+    is_narrow = own.fault == "narrow" and own.of(Verdict.ADDS) >= MIN_P_TO_FLAG
+    is_doubt = own.of(Verdict.DIFFERS) < MIN_P_TO_FLAG
     return Ruling(own.verdict, reason, tuple(act.values) if is_narrow else (), is_doubt)
 
 
@@ -133,7 +135,7 @@ def _reason(case: _Case, fault: str, book: Phrasebook, judge: "Judge") -> Job[st
     """The kind of fault, and the fewest words without which the judge finds none."""
     act, wording, values = case
     reason = f"The sentence {CLASSES[fault][1]} “{book.pair(*case)[0]}”"
-    tried = mendings(book.meaning(act), wording) if book.plain(act) else []
+    tried = ablations(book.meaning(act), wording) if book.plain(act) else []
     opinions = yield from judge.read([book.pair(act, one.wording, values) for one in tried])
     mended = [str(m) for m, o in zip(tried, opinions, strict=True) if o.verdict is Verdict.SAME]
     return f"{reason} {book.fill(min(mended, key=len), values)}" if mended else reason

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-SAME_ENOUGH = 0.5  # The probability at which the designer's word is taken for it.
-SURE_ENOUGH = 0.88  # What a model wrote is held to more.
-WELL_PUT = 0.4
-DIFFERENT_ENOUGH = 0.7  # To flag what the designer wrote. With less, the judge only has a doubt.
+MIN_P_SAME_PHRASING = 0.5  # The probability at which the designer's word is taken for it.
+MIN_P_SAME_SUGGESTION = 0.88  # What a model wrote is held to more.
+MIN_P_FLUENT = 0.4
+MIN_P_TO_FLAG = 0.7  # To flag what the designer wrote. With less, the judge only has a doubt.
 
 
 class Verdict(StrEnum):
@@ -50,11 +50,13 @@ class Opinion(NamedTuple):
     @property
     def is_sure(self) -> bool:
         """Whether it is fit to be suggested: very probably true, and probably well put."""
-        return self.of(Verdict.SAME) >= SURE_ENOUGH and self.chances["same"] >= WELL_PUT
+        return (
+            self.of(Verdict.SAME) >= MIN_P_SAME_SUGGESTION and self.chances["same"] >= MIN_P_FLUENT
+        )
 
     @property
     def verdict(self) -> Verdict:
-        if self.of(Verdict.SAME) >= SAME_ENOUGH:
+        if self.of(Verdict.SAME) >= MIN_P_SAME_PHRASING:
             return Verdict.SAME
         return max(Verdict.ADDS, Verdict.DIFFERS, key=self.of)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from nlg_trainer.acts.act import parse_act
+from nlg_trainer.acts.pool import values_in
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import placeholders
 from nlg_trainer.exchange import rewriting
@@ -15,7 +16,6 @@ from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.formats.source import Row, Source
 from nlg_trainer.project.project import Project, Rejection
 from nlg_trainer.project.records import Suggestions
-from nlg_trainer.teaching.pool import values_in
 from nlg_trainer.wording.phrasebook import Phrasebook
 
 _MOST_REPEATS = 1000  # Of an act.
@@ -23,7 +23,7 @@ _MOST_REPEATS = 1000  # Of an act.
 
 def can_replace(sentence: Sentence) -> bool:
     """Whether a sentence is the designer's, and any bot can say it with any values."""
-    inflects = any(held.form for held in placeholders(sentence.wording))
+    inflects = any(placeholder.form for placeholder in placeholders(sentence.wording))
     is_own = sentence.origin is Origin.TAUGHT and sentence.status.ships
     return is_own and not (sentence.reach or inflects)
 
@@ -33,7 +33,7 @@ def source_of(project: Project, into: Project | None) -> Source:
     book, spellings, cells = Phrasebook.of(project), project.placeholders, their_cells(project)
     sentences = [s for s in book.sentences.values() if book.status(s) is not Status.REJECTED]
     bots = (rewriting.stored_bot(project, name) for name in project.bot_formats)
-    acts = project.query("SELECT text, frequency FROM acts")
+    acts = project.act_frequencies().items()
     return Source(
         rows=[
             Row(
@@ -46,7 +46,7 @@ def source_of(project: Project, into: Project | None) -> Source:
                 spellings=spellings.get(s.signature, {}),
                 cells=cells(s),
             )
-            for s in (sentences if into else _with_heirs(sentences, project))
+            for s in (sentences if into else _with_promoted(sentences, project))
         ],
         held_out=project.held_out("valid") + project.held_out("test"),
         acts=[text for text, count in acts for _ in range(min(count, _MOST_REPEATS))],
@@ -75,7 +75,7 @@ def write_model(path: Path, project: Project, chosen: Sequence[Sentence]) -> Non
         target.set("placeholders", project.placeholders)
         if domain.files:  # For `serve`.
             target.set_bundle(Rasa.NAME, Bundle(domain.files))
-        target.add_sentences(_with_heirs(sentences, project))
+        target.add_sentences(_with_promoted(sentences, project))
         target.add_acts(acts)
         target.add_values(values_in(acts))
         target.set_suggestions(suggested)
@@ -83,7 +83,7 @@ def write_model(path: Path, project: Project, chosen: Sequence[Sentence]) -> Non
             target.set_rejected(rejection, True)
 
 
-def _with_heirs(sentences: Sequence[Sentence], project: Project) -> list[Sentence]:
+def _with_promoted(sentences: Sequence[Sentence], project: Project) -> list[Sentence]:
     """Where a template is left out, what replaces it defines the act in its place."""
     had = {s.signature for s in project.sentences() if s.origin is Origin.TEMPLATE}
     lost = had - {s.signature for s in sentences if s.origin is Origin.TEMPLATE}

@@ -66,11 +66,11 @@ _SUFFIXES = {
 }
 
 
-class Outlook(NamedTuple):
+class ExportPreview(NamedTuple):
     lines: list[Sentence]
     changes: list[rewriting.Change]  # To a bot's files. Any other export is all new.
     left_out: list[Sentence]  # The format can't hold them.
-    two_voiced: int  # Responses that have an original beside the designer's own wording.
+    mixed_responses: int  # Responses that have an original beside the designer's own wording.
 
 
 def lines(
@@ -101,15 +101,15 @@ def lines(
     return sorted(found, key=lambda sentence: order.get(sentence.signature, len(order)))
 
 
-def outlook(project: Project, kind: Format, chosen: list[Sentence]) -> Outlook:
+def outlook(project: Project, kind: Format, chosen: list[Sentence]) -> ExportPreview:
     """What `export` would do."""
     originals = {sentence.signature for sentence in chosen if sentence.origin is Origin.TEMPLATE}
-    two_voiced, names = len(originals & _in_own_voice(chosen)), project.names
+    mixed_responses, names = len(originals & _in_own_voice(chosen)), project.names
     if kind.is_bot:
         planned = rewriting.plan(_bot(project, kind), project, chosen)
-        return Outlook(chosen, planned.changes, planned.left_out, two_voiced)
+        return ExportPreview(chosen, planned.changes, planned.left_out, mixed_responses)
     changes = [rewriting.Change(names.get(s.signature, s.act), "", s.text, s) for s in chosen]
-    return Outlook(chosen, changes, [], two_voiced)
+    return ExportPreview(chosen, changes, [], mixed_responses)
 
 
 def export(

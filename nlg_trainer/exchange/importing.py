@@ -9,18 +9,18 @@ from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, Kind, parse_act
 from nlg_trainer.acts.language import language_of
+from nlg_trainer.acts.pool import made_up_acts, values_in
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.checks.literal import LiteralChecks, slot_problem
 from nlg_trainer.checks.phrasings import literally_checked, vouched_for
 from nlg_trainer.errors import UserError
-from nlg_trainer.exchange import returns, rows
+from nlg_trainer.exchange import reimporting, rows
 from nlg_trainer.exchange.rows import Problem, Read
 from nlg_trainer.files import replacing
 from nlg_trainer.formats.source import Source
 from nlg_trainer.project.lock import sole_writer
 from nlg_trainer.project.project import Project, Rejection
 from nlg_trainer.project.records import Version
-from nlg_trainer.teaching.pool import made_up_acts, values_in
 from nlg_trainer.wording.generator import Generator
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -77,7 +77,7 @@ def preview(source: Source, into: Project | None = None) -> Preview:
         own.language if into else language_of(r.text for r in source.rows)
     )
     problems = list[Problem]()
-    returned = returns.ReturnedSheet(into, own)
+    returned = reimporting.ReturnedSheet(into, own)
     every = list(rows.read_rows(returned.to_read(source.rows), source, own, language, problems))
     problems = (
         problems if every or into else [problem._replace(blocks=True) for problem in problems]
@@ -93,7 +93,7 @@ def preview(source: Source, into: Project | None = None) -> Preview:
     if source.bots:  # Our own export has the designer's wordings as originals.
         voiced = {(s.signature, s.wording) for s in existing if s.origin is Origin.TAUGHT}
         read = [r for r in read if (r.sentence.signature, r.sentence.wording) not in voiced]
-    retired, orphans = returns.outdated(source, into, own) if into else ([], [])
+    retired, orphans = reimporting.outdated(source, into, own) if into else ([], [])
 
     values = {slot: list(known) for slot, known in own.values.items()}
     for slot, new in values_in((act for _, act, _ in read), source.entities).items():
@@ -187,8 +187,8 @@ def merge(project: Project, found: Preview) -> None:
             project.set_standing(found.book.sentences[new.id], new)
         project.add_acts(found.acts)
         project.add_values(found.book.values)
-        held = Counter(project.held_out("valid") + project.held_out("test"))
-        project.add_held_out(row for row in source.held_out if not held[row])
+        stored = {*project.held_out("valid"), *project.held_out("test")}
+        project.add_held_out(row for row in source.held_out if row not in stored)
         project.set("names", found.book.names)
         project.set("language", found.book.language)
         project.set("is_corpus", project.is_corpus or source.is_corpus)

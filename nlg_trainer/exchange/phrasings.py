@@ -9,7 +9,7 @@ from nlg_trainer.acts.act import Act, Kind
 from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.columns import Choice
-from nlg_trainer.formats.rnnlg import ordinary
+from nlg_trainer.formats.rnnlg import detokenised
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Project
@@ -29,7 +29,7 @@ def read_phrasings(
     """If one row can't be read, none is."""
     read = [(row, act_for(row, book)) for row in read_sheet(path, Origin.TAUGHT, columns).rows]
     if project.is_corpus:
-        return [(row._replace(text=ordinary(row.text, act)), act) for row, act in read]
+        return [(row._replace(text=detokenised(row.text, act)), act) for row, act in read]
     return read
 
 

@@ -9,10 +9,10 @@ from rapidfuzz import fuzz
 from nlg_trainer.acts import english
 from nlg_trainer.acts.act import Act, Kind, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence
-from nlg_trainer.acts.wordings import PLACEHOLDER, placeholder
+from nlg_trainer.acts.wordings import PLACEHOLDER, parse_placeholder
 from nlg_trainer.formats.bots.bot import (
     TAKEN_BACK,
-    TOLD_APART,
+    VARIANT_PREFIX,
     Addition,
     Bot,
     Rewrite,
@@ -42,7 +42,7 @@ class Plan(NamedTuple):
     left_out: list[Sentence]  # The format can't hold them.
 
 
-class Homes:
+class TextIndex:
     """Which of a bot's texts go with which of a project's acts."""
 
     def __init__(self, bot: Bot, book: Phrasebook) -> None:
@@ -65,7 +65,7 @@ class Homes:
     def _signature(self, text: Text) -> str:
         """A project of an earlier format has one for texts that are now told apart."""
         act = text.act
-        merged = Act(act.type, tuple(s for s in act.slots if not s.name.startswith(TOLD_APART)))
+        merged = Act(act.type, tuple(s for s in act.slots if not s.name.startswith(VARIANT_PREFIX)))
         known = (one for one in (act, merged) if (one.signature, text.wording) in self.known)
         return next(known, act).signature
 
@@ -78,11 +78,11 @@ def stored_bot(project: Project, name: str) -> Bot:
 def plan(bot: Bot, project: Project, lines: Sequence[Sentence]) -> Plan:
     """A new wording goes after the texts that it rewrites, or in the place of one that goes."""
     book, found, spellings = Phrasebook.of(project), Plan([], [], [], []), project.placeholders
-    homes, new = Homes(bot, book), {}
-    there = {(homes.signatures[text.place], text.wording) for text in bot.texts}
+    index, new = TextIndex(bot, book), {}
+    there = {(index.signatures[text.place], text.wording) for text in bot.texts}
     for line in {s.identity: s for s in lines if (s.signature, s.wording) not in there}.values():
         act, variant = parse_act(line.act), _variant(line, book)
-        texts = homes.of(act)
+        texts = index.of(act)
         if variant and (bot.can_hold(variant, texts[0]) if texts else bot.HAS_CONDITIONS):
             new[line.signature, line.wording, *line.reach.values()] = line, variant, texts
         else:
@@ -91,7 +91,7 @@ def plan(bot: Bot, project: Project, lines: Sequence[Sentence]) -> Plan:
     unwritten = {line.signature for line in found.left_out} - {key[0] for key in new}
     originals = (s for key in unwritten for s in book.shipping(key, Origin.TEMPLATE))
     kept = {(s.signature, s.wording) for s in (*lines, *originals)}
-    gone = {text.place for text in bot.texts if homes.is_left_out(text, kept)}
+    gone = {text.place for text in bot.texts if index.is_left_out(text, kept)}
     added = defaultdict[object, list[tuple[Sentence, Variant]]](list)
     for line, variant, texts in sorted(new.values(), key=lambda one: bool(one[1].reach)):
         if not texts:
@@ -111,12 +111,14 @@ def plan(bot: Bot, project: Project, lines: Sequence[Sentence]) -> Plan:
 
 def with_only(sentences: Iterable[Sentence], bot: Bot, book: Phrasebook) -> Bundle:
     """For a copy of a project. Each text that is left out keeps its place, for its heirs."""
-    homes, kept = Homes(bot, book), {(s.signature, s.wording) for s in sentences}
+    index, kept = TextIndex(bot, book), {(s.signature, s.wording) for s in sentences}
     return bot.rewritten(
         [
-            Rewrite(text, False, [Variant(" ".join([TAKEN_BACK, *_held(text.spellings)]))])
+            Rewrite(
+                text, False, [Variant(" ".join([TAKEN_BACK, *_placeholders_for(text.spellings)]))]
+            )
             for text in bot.texts
-            if homes.is_left_out(text, kept)
+            if index.is_left_out(text, kept)
         ]
     )
 
@@ -134,16 +136,16 @@ def _variant(line: Sentence, book: Phrasebook) -> Variant | None:
     """A bot only pastes values in, so a wording can inflect one only if it never varies."""
     wording = line.wording
     for found in PLACEHOLDER.finditer(line.wording):
-        if (held := placeholder(found[0])) and held.form:
-            known = book.values.get(held.slot, ())
-            known = [line.reach[held.key]] if held.key in line.reach else known
-            if len(known) != 1 or not (value := english.inflected(known[0], held.form)):
+        if (placeholder := parse_placeholder(found[0])) and placeholder.form:
+            known = book.values.get(placeholder.slot, ())
+            known = [line.reach[placeholder.key]] if placeholder.key in line.reach else known
+            if len(known) != 1 or not (value := english.inflected(known[0], placeholder.form)):
                 return None
             wording = wording.replace(found[0], value)
     return Variant(wording, line.reach)
 
 
-def _held(spellings: Spellings) -> list[str]:
+def _placeholders_for(spellings: Spellings) -> list[str]:
     return [f"{{{key}}}" for key in spellings]
 
 

@@ -30,8 +30,8 @@ def read_sources(
     found = [_read(path, columns, into) for path in paths]
     source = _of_bots([one for one in found if isinstance(one, Bot)], into)
     for one in (one for one in found if isinstance(one, Source)):
-        held = into.bot_formats if into else []  # Another project's copy may lack texts.
-        one.bots = {name: bot for name, bot in one.bots.items() if name not in held}
+        stored = into.bot_formats if into else []  # Another project's copy may lack texts.
+        one.bots = {name: bot for name, bot in one.bots.items() if name not in stored}
         source.add(one)
     if not source.rows:
         advice = f"{paths[0].name} has no responses with text. Choose the file that holds them."
@@ -97,8 +97,8 @@ def _of_bots(bots: Iterable[Bot], into: Project | None) -> Source:
     """Files are joined to the project's before they are read, as they will be for an export."""
     source = Source()
     for bot in bots:
-        held = into and bot.NAME in into.bot_formats and rewriting.stored_bot(into, bot.NAME)
-        earlier = source.bots.get(bot.NAME) or held
+        stored = into and bot.NAME in into.bot_formats and rewriting.stored_bot(into, bot.NAME)
+        earlier = source.bots.get(bot.NAME) or stored
         source.bots[bot.NAME] = earlier.joined(bot) if earlier else bot
     for bot in source.bots.values():
         source.notes += bot.notes

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.source import read_text
+from nlg_trainer.files import read_text
 
 
 def read_acts(path: Path) -> list[tuple[str, str, Act]]:

@@ -11,8 +11,7 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.files import replacing, require_free
-from nlg_trainer.formats.source import MAX_UNPACKED_BYTES, read_bytes
+from nlg_trainer.files import MAX_UNPACKED_BYTES, read_bytes, replacing, require_free
 
 MAX_FILES = 50_000
 _NOT_THE_BOTS = ("__MACOSX", "node_modules", "site-packages")

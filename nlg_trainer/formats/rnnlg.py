@@ -14,7 +14,8 @@ from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.sentences import Origin
 from nlg_trainer.acts.values import find_values
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.source import HeldOut, Row, Source, read_text
+from nlg_trainer.files import read_text
+from nlg_trainer.formats.source import HeldOut, Row, Source
 
 T = TypeVar("T")
 
@@ -43,14 +44,14 @@ def read_file(path: Path) -> Source:
     source = Source(is_corpus=True)
     for where, written, text, template in read_rows(path):
         act = Row(where, written, text).parsed()
-        source.rows += [Row(where, written, ordinary(template, act))] if template else []
-        source.rows.append(Row(where, written, ordinary(text, act), Origin.CORPUS))
+        source.rows += [Row(where, written, detokenised(template, act))] if template else []
+        source.rows.append(Row(where, written, detokenised(text, act), Origin.CORPUS))
         source.acts.append(written)
     source.keywords, source.spellings = read_resources(path.parent)
     return source
 
 
-def ordinary(text: str, act: Act) -> str:
+def detokenised(text: str, act: Act) -> str:
     """Undo the corpora's spelling: `child -s , moderate -ly`, and “b and a” for `'a or b'`."""
     text = re.sub(r"([^\W\d_]+) -s\b", lambda found: english.plural(found[1]), text)
     text = re.sub(r" -(?=(?:ly|er|s)\b)", "", text)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nlg_trainer.acts.act import Act, Kind, Slot, act_type
 from nlg_trainer.acts.sentences import Origin, Sentence, Status, fingerprint
-from nlg_trainer.acts.wordings import placeholder, placeholders
+from nlg_trainer.acts.wordings import parse_placeholder, placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.formats import e2e
@@ -78,12 +78,14 @@ def with_act(row: Row) -> Row:
     except UserError:
         return row  # Reported with the other problems.
     row = _with_our_placeholders(row, _ANY_PLACEHOLDER, {slot.name for slot in act.slots})
-    held = {found.slot for found in placeholders(row.text)}
-    if not any(slot.kind is Kind.ASKED and slot.name in held for slot in act.slots):
+    in_text = {found.slot for found in placeholders(row.text)}
+    if not any(slot.kind is Kind.ASKED and slot.name in in_text for slot in act.slots):
         return row
 
     def read(slot: Slot) -> Slot:
-        return Slot(slot.name, Kind.TEXT) if slot.kind is Kind.ASKED and slot.name in held else slot
+        return (
+            Slot(slot.name, Kind.TEXT) if slot.kind is Kind.ASKED and slot.name in in_text else slot
+        )
 
     act = Act.joining([Act(part.type, tuple(map(read, part.slots))) for part in act.parts])
     values = {key: value or f"{{{key}}}" for key, value in act.values.items()}
@@ -93,8 +95,8 @@ def with_act(row: Row) -> Row:
 def by_name(row: Row, name: str) -> Row:
     """A response's name gives its act's type, and the sentence's placeholders its slots."""
     row = _with_our_placeholders(row, _PLACEHOLDER, None)
-    keys = dict.fromkeys(held._replace(form="") for held in placeholders(row.text))
-    act = Act(act_type(name), tuple(Slot(held.slot, Kind.TEXT) for held in keys))
+    keys = dict.fromkeys(placeholder._replace(form="") for placeholder in placeholders(row.text))
+    act = Act(act_type(name), tuple(Slot(placeholder.slot, Kind.TEXT) for placeholder in keys))
     return row._replace(act=str(act.blank()) if name else "", name=name, is_by_name=True)
 
 
@@ -104,8 +106,8 @@ def _with_our_placeholders(
     spellings: dict[str, str] = {}
 
     def ours(found: re.Match[str]) -> str:
-        if held := placeholder(found[0]):
-            spellings.update({} if held.form else {held.key: found[0]})
+        if placeholder := parse_placeholder(found[0]):
+            spellings.update({} if placeholder.form else {placeholder.key: found[0]})
             return found[0]
         spelling = found[0]
         while slots is not None and key_of(spelling) not in slots:  # “$size-inch”

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from nlg_trainer.acts.act import Act, parse_act
@@ -15,12 +14,9 @@ from nlg_trainer.formats.columns import Choice
 if TYPE_CHECKING:
     from nlg_trainer.formats.bots.bot import Bot
 
-MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 100_000_000, 200_000_000
 MAX_ROWS = 500_000
 NO_VALUE = "#UNSAVED!"  # In the place of a formula that was saved without its value.
 _CELL_ERRORS = "#NULL! #DIV/0! #VALUE! #REF! #NAME? #NUM! #N/A #SPILL! #CALC! #ERROR!".split()
-# Excel's own. Given more to choose from, short Western text is taken for other alphabets.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 class Exported(NamedTuple):
@@ -46,7 +42,7 @@ class Row(NamedTuple):
     is_by_name: bool = False  # Its act was made of that name and its placeholders.
     is_copy: bool = False  # Marked as approved, in a sheet that does not say where it came from.
     reach: str = ""  # As an exported sheet has it: `key=value; …`.
-    original: str = ""  # That too.
+    original: str = ""  # An exported sheet's column of that name.
     exported_as: Exported | None = None
     number: int = 0  # In a sheet.
     fault: str = ""  # Why its cells can't be told apart.
@@ -126,26 +122,3 @@ def cell_fault(cell: str) -> str:
     if cell == NO_VALUE:
         return "The cell's formula has no saved value. Open the file in a spreadsheet, and save it."
     return f"The cell shows the error {cell} Mend its formula." if cell in _CELL_ERRORS else ""
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise UserError(
-                f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files."
-            )
-        return path.read_bytes()
-    except OSError as error:
-        raise UserError(f"Can't read {path}: {error.strerror}. Check the name.") from error
-
-
-def read_text(path: Path) -> str:
-    import charset_normalizer
-
-    readings = charset_normalizer.from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=9)
-    if not (best := min(readings, key=lambda one: one.encoding != "utf_8", default=None)):
-        raise UserError(
-            f"{path.name} is not text that can be read. Save it again as UTF-8 (in Excel: "
-            "“CSV UTF-8”, or .xlsx)."
-        )
-    return str(best)

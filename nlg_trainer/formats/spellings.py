@@ -20,9 +20,9 @@ def key_of(spelling: str) -> str:
 
 def spelt(wording: str, spellings: Mapping[str, str], escaped: Callable[[str], str] = str) -> str:
     """A wording as a file has it. A placeholder with no spelling stays as it is."""
-    (text, *stretches), held = split(wording)
+    (text, *stretches), between = split(wording)
     parts = (
         (str(one) if one.form else spellings.get(one.key, str(one))) + escaped(after)
-        for one, after in zip(held, stretches, strict=True)
+        for one, after in zip(between, stretches, strict=True)
     )
     return escaped(text) + "".join(parts)

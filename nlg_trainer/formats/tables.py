@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.source import MAX_ROWS, read_text
+from nlg_trainer.files import read_text
+from nlg_trainer.formats.source import MAX_ROWS
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 _SEPARATORS = ",;\t|"

@@ -14,8 +14,9 @@ from openpyxl.utils import range_boundaries
 from ssf import SSF
 
 from nlg_trainer.errors import UserError
+from nlg_trainer.files import read_bytes
 from nlg_trainer.formats.bundles import opened_zip
-from nlg_trainer.formats.source import MAX_ROWS, NO_VALUE, read_bytes
+from nlg_trainer.formats.source import MAX_ROWS, NO_VALUE
 
 _MAX_COLUMNS, _WIDEST = 200, 60
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')

@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from nlg_trainer.acts.act import Act, Kind
-from nlg_trainer.acts.wordings import fold, placeholder
+from nlg_trainer.acts.wordings import fold, parse_placeholder
 from nlg_trainer.metrics.bleu import Counts, References, ngrams
 from nlg_trainer.metrics.spelling import Spelling
 
@@ -79,7 +79,7 @@ def slot_errors(
         return 0, 0
     stated = (fact for fact in act.facts if fact.kind is not Kind.ASKED)
     owed = Counter(slot for slot, kind in stated if kind is Kind.TEXT or slot in keywords)
-    said = Counter(held.slot for word in words if (held := placeholder(word)))
+    said = Counter(placeholder.slot for word in words if (placeholder := parse_placeholder(word)))
     said.update(slot for slot, own in keywords.items() for word in words if word in own)
     # The `type` slot is the corpora's word for "restaurant" or "hotel", which they don't count.
     del owed["type"], said["type"]

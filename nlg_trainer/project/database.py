@@ -15,8 +15,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
+
+import msgspec
 
 from nlg_trainer.errors import UserError
 from nlg_trainer.project import schema
@@ -40,6 +42,44 @@ _ADVICE = {
     sqlite3.SQLITE_BUSY: "{} is busy in another program. Close that and try again.",
     sqlite3.SQLITE_IOERR: "Can't read or write {}. Check that its disk is there and has room.",
 }
+
+
+class Database:
+    """Queries and transactions on one connection, with errors in plain words."""
+
+    def __init__(self, path: Path, *, writable: bool) -> None:
+        self.path, self._connection = path, connect(path, writable=writable)
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with explained(self.path):
+            return retrying(self.path, lambda: self._connection.execute(sql, parameters).fetchall())
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. An inner transaction is part of the outer one."""
+        if self._connection.in_transaction:
+            yield self._connection
+            return
+        with explained(self.path), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """What is read in the block is of one moment, though another process is writing."""
+        self.query("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            self.query("RELEASE snapshot")
+
+    def decode(self, stored: str, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(stored, type=shape, strict=False)
+        except msgspec.MsgspecError as error:
+            raise UserError(
+                f"{self.path} is damaged ({error}). Open a copy from its backups."
+            ) from error
 
 
 @contextmanager

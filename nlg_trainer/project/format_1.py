@@ -18,7 +18,7 @@ from nlg_trainer.acts.language import ENGLISH, language_of
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.acts.wordings import placeholders, words
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.rnnlg import ordinary
+from nlg_trainer.formats.rnnlg import detokenised
 from nlg_trainer.project import schema
 from nlg_trainer.project.records import Answer, Recipe, RecipeName, Turn, as_json, as_row
 
@@ -85,10 +85,10 @@ def _copy_sentences_and_acts(connection: sqlite3.Connection) -> None:
     signatures, wordings = {}, dict[tuple[str, tuple[str, ...]], set[str]]()
     for number, written, text, origin, vouched, deleted in rows:
         act = _split(parse_act(written), several)
-        said = ordinary(text, act) if is_corpus else text
+        said = detokenised(text, act) if is_corpus else text
         sentence = Sentence.of(act, said, Origin(origin), is_english=language == ENGLISH)
         sentence = replace(sentence, text=text, id=number, vouched=bool(vouched))
-        if {held.key for held in placeholders(sentence.wording)} != act.values.keys():
+        if {placeholder.key for placeholder in placeholders(sentence.wording)} != act.values.keys():
             reason = flags.get(number, "The sentence does not have the slots of its act.")
             sentence = replace(sentence, status=Status.FLAGGED, reason=reason)
         elif vouched:

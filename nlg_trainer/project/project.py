@@ -2,12 +2,11 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
@@ -29,7 +28,7 @@ _SENTENCE_AS_JSON = """json_object('act', act, 'text', text, 'origin', origin,
     'reason', reason, 'is_settled', is_settled, 'vouched', vouched, 'id', id)"""
 
 
-class Project:
+class Project(database.Database):
     """One connection to a project file, for one thread. `reopen` gives another thread its own.
 
     A file of an older format is migrated when it is opened for changes. A reader leaves it as it
@@ -37,10 +36,9 @@ class Project:
     """
 
     def __init__(self, path: Path, *, writable: bool = False, create: bool = False) -> None:
-        self.path = path
         if create:
             database.create(path)
-        self._connection = database.connect(path, writable=writable or create)
+        super().__init__(path, writable=writable or create)
         self.versions = Versions(self)
         with ExitStack() as opened:
             opened.callback(self._connection.close)
@@ -95,39 +93,6 @@ class Project:
         if version == 1:
             format_1.migrate(self._connection)
         self._connection.executescript(schema.FROM_FORMAT_2)
-
-    def query(self, sql: str, *parameters: object) -> list[Any]:
-        with database.explained(self.path):
-            return database.retrying(
-                self.path, lambda: self._connection.execute(sql, parameters).fetchall()
-            )
-
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing. An inner transaction is part of the outer one."""
-        if self._connection.in_transaction:
-            yield self._connection
-            return
-        with database.explained(self.path), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
-
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """What is read in the block is of one moment, though another process is writing."""
-        self.query("SAVEPOINT snapshot")
-        try:
-            yield
-        finally:
-            self.query("RELEASE snapshot")
-
-    def decode(self, stored: str, shape: type[T]) -> T:
-        try:
-            return msgspec.json.decode(stored, type=shape, strict=False)
-        except msgspec.MsgspecError as error:
-            raise UserError(
-                f"{self.path} is damaged ({error}). Open a copy from its backups."
-            ) from error
 
     # Settings and other single values
 
@@ -220,6 +185,14 @@ class Project:
                   FROM (SELECT * FROM sentences WHERE deleted = ? ORDER BY id)"""
         return self.decode(self.query(sql, deleted)[0][0], list[Sentence])
 
+    @property
+    def sentence_count(self) -> int:
+        return int(self.query("SELECT count(*) FROM sentences WHERE NOT deleted")[0][0])
+
+    def has_text(self, text: str) -> bool:
+        """Whether some sentence has it, even a deleted one."""
+        return bool(self.query("SELECT 1 FROM sentences WHERE text = ? LIMIT 1", text))
+
     def add_sentences(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         """Returns them with their ids."""
         with self.transaction() as connection:
@@ -255,9 +228,10 @@ class Project:
         """Undo adding these. An approval leaves no words, so that it can be suggested again."""
         with self.transaction() as connection:
             self.set_deleted(ids, True)
-            sql = "DELETE FROM sentences WHERE id = ? AND status = 'approved' RETURNING *"
+            sql = "DELETE FROM sentences WHERE id = ? AND status = 'approved'"
+            sql += " RETURNING signature, wording"
             undone = [row for number in ids for row in connection.execute(sql, (number,))]
-            self.set("edits", self.edits | {fingerprint(*row[3:5]): "" for row in undone})
+            self.set("edits", self.edits | {fingerprint(*row): "" for row in undone})
 
     def rejections(self) -> frozenset[Rejection]:
         return frozenset(self.query("SELECT signature, wording FROM rejections"))
@@ -305,6 +279,9 @@ class Project:
             rows = ((str(act), act.signature, n) for act, n in Counter(acts).items())
             connection.executemany(sql, rows)
 
+    def act_frequencies(self) -> dict[str, int]:
+        return dict(self.query("SELECT text, frequency FROM acts"))
+
     def replace_act(self, old: str, new: Act) -> None:
         self.query("UPDATE OR REPLACE acts SET text = ? WHERE text = ?", str(new), old)
 
@@ -340,6 +317,10 @@ class Project:
             connection.executemany("INSERT INTO held_out VALUES (NULL, ?, ?, ?, ?)", rows)
 
     # The log
+
+    @property
+    def turn_count(self) -> int:
+        return int(self.query("SELECT count(*) FROM turns")[0][0])
 
     def turns(self) -> list[Turn]:
         rows = self.query("SELECT turn FROM turns ORDER BY id")

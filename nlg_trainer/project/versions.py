@@ -1,22 +1,19 @@
 """A project's model versions: a summary of each, and the weights of some, which are a cache."""
 
 import zlib
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from nlg_trainer.project.database import Database
 from nlg_trainer.project.records import Version, as_json
-
-if TYPE_CHECKING:
-    from nlg_trainer.project.project import Project
 
 RECENT_KEPT = 3
 OLDER_KEPT = 3
 
 
 class Versions:
-    def __init__(self, project: "Project") -> None:
-        self._project = project
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def all(self) -> list[Version]:
         return self._select("ORDER BY id")
@@ -35,12 +32,12 @@ class Versions:
         return weights if labels == [(made_by, zlib.crc32(weights or b""))] else None
 
     def stored(self, number: int) -> bytes | None:
-        rows = self._project.query("SELECT weights FROM versions WHERE id = ?", number)
+        rows = self._database.query("SELECT weights FROM versions WHERE id = ?", number)
         return rows[0][0] if rows else None
 
     def add(self, version: Version, weights: bytes | None = None) -> Version:
         version = replace(version, checksum=zlib.crc32(weights or b""))
-        with self._project.transaction() as connection:
+        with self._database.transaction() as connection:
             row = (as_json(version), weights)
             cursor = connection.execute("INSERT INTO versions VALUES (NULL, ?, ?)", row)
             self._thin()
@@ -48,11 +45,11 @@ class Versions:
 
     def set_scores(self, version: Version, scores: dict[str, float]) -> None:
         summary = as_json(replace(version, scores=scores))
-        self._project.query("UPDATE versions SET summary = ? WHERE id = ?", summary, version.id)
+        self._database.query("UPDATE versions SET summary = ? WHERE id = ?", summary, version.id)
 
     def _select(self, clause: str) -> list[Version]:
-        rows = self._project.query(f"SELECT id, summary FROM versions {clause}")
-        return [replace(self._project.decode(summary, Version), id=i) for i, summary in rows]
+        rows = self._database.query(f"SELECT id, summary FROM versions {clause}")
+        return [replace(self._database.decode(summary, Version), id=i) for i, summary in rows]
 
     def _thin(self) -> None:
         """Keep the first model, the latest few and their bases, and some spread out between."""
@@ -61,4 +58,6 @@ class Versions:
         needed = {*ids[:1], *(v.id for v in recent), *(v.base for v in recent)}
         while len(spare := [i for i in range(len(ids)) if ids[i] not in needed]) > OLDER_KEPT:
             closest = min(spare, key=lambda i: ids[i + 1] - ids[i - 1])
-            self._project.query("UPDATE versions SET weights = NULL WHERE id = ?", ids.pop(closest))
+            self._database.query(
+                "UPDATE versions SET weights = NULL WHERE id = ?", ids.pop(closest)
+            )

@@ -12,9 +12,9 @@ from nlg_trainer.project.records import Policy, Recipe, RecipeName
 from nlg_trainer.research.corpus import Corpus
 from nlg_trainer.research.results import Figure, Record, Run
 from nlg_trainer.research.simulation import Setup, points
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 from nlg_trainer.writers.writer import Architecture
 
 RIOU_MODELS = (Architecture.SC_LSTM, Architecture.ENC_DEC, Architecture.CC_LSTM)
@@ -38,7 +38,7 @@ def _trained(corpus: Corpus, recipe: Recipe, parent: Session | None = None) -> I
     with corpus.session(InlineWorker(_models()), recipe, *origins) as session:
         session.find_missing(download=True)
         session.finish()
-        session.upkeep.train(afresh=True, parent=parent.project.path if parent else None)
+        session.scheduler.train(afresh=True, parent=parent.project.path if parent else None)
         session.finish()
         yield session
 

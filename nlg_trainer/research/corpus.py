@@ -14,13 +14,14 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.exchange import importing
 from nlg_trainer.formats import rnnlg
 from nlg_trainer.formats.source import HeldOut, Row, Source
+from nlg_trainer.jobs import ignore
 from nlg_trainer.metrics.scoring import Scores
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Recipe
+from nlg_trainer.teaching.background.scheduler import Event
+from nlg_trainer.teaching.background.worker import Worker
 from nlg_trainer.teaching.evaluation import Evaluator
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.upkeep import Event
-from nlg_trainer.teaching.worker import Worker
 
 TOP = 5
 
@@ -101,7 +102,7 @@ class Corpus:
         worker: Worker,
         recipe: Recipe,
         *origins: Origin,
-        tell: Callable[[Event], object] = bool,
+        tell: Callable[[Event], object] = ignore,
     ) -> Iterator[Session]:
         """On a scratch project that holds the training split's sentences of these origins."""
         texts = (
@@ -111,7 +112,7 @@ class Corpus:
         )
         source = Source(
             rows=[
-                Row("corpus", act, rnnlg.ordinary(text, parse_act(act)), origin)
+                Row("corpus", act, rnnlg.detokenised(text, parse_act(act)), origin)
                 for act, text, origin in texts
                 if text and origin in origins
             ],
@@ -127,7 +128,7 @@ class Corpus:
             with Project.for_changes(path) as project:
                 project.query("PRAGMA synchronous = OFF")
                 project.set("recipe", recipe)
-                yield Session(project, worker, tell, clock=float)  # No time passes.
+                yield Session(project, worker, tell, clock=lambda: 0.0)
 
 
 def _held_out(split: str, items: Sequence[Item]) -> list[HeldOut]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from nlg_trainer.acts.act import Act, parse_act
-from nlg_trainer.formats.rnnlg import ordinary
+from nlg_trainer.formats.rnnlg import detokenised
 from nlg_trainer.metrics.wer import WordErrors
 from nlg_trainer.project.records import Draft, Request
 from nlg_trainer.research.corpus import Item
@@ -37,7 +37,7 @@ class Designer:
         self._sentences: defaultdict[Act, list[str]] = defaultdict(list)
         for item in items:
             act = parse_act(item.act)
-            self._sentences[act] += [ordinary(item.text, act)] if item.text else []
+            self._sentences[act] += [detokenised(item.text, act)] if item.text else []
         self.errors = WordErrors()  # Between what was said and what was heard, by jiwer.
 
     def answer(self, act: Act, request: Request | None) -> Draft:

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Origin
+from nlg_trainer.jobs import ignore
 from nlg_trainer.metrics.scoring import Scores
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Policy, Recipe, Request, Settings, Turn
 from nlg_trainer.research.corpus import Corpus
 from nlg_trainer.research.designer import Designer, Hearing, Mishearing
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.lesson import Lesson
-from nlg_trainer.teaching.models import Models
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 
 PAPER_BLOCK = 400
 FIRST_POINT, GROWTH = 12, 1.6
@@ -100,7 +101,7 @@ def watched(models: Models, path: Path, setup: Setup) -> Generator[Turn | Point,
 
 
 def points(
-    corpus: Corpus, setup: Setup, report: Callable[[float], object] = float
+    corpus: Corpus, setup: Setup, report: Callable[[float], object] = ignore
 ) -> Iterator[Point]:
     for step in simulate(corpus, setup, Models(), download=True):
         if isinstance(step, Point):

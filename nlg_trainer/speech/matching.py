@@ -1,6 +1,7 @@
 """Finds where a transcript says a value, or a word of the designer's, in another spelling.
 
-What sounds the same is respelt. What only sounds alike has to win a hearing against what was heard.
+An exact phonetic match is respelt. A near one is, only if Whisper scores it almost as high as its
+own transcript.
 """
 
 import re
@@ -13,8 +14,8 @@ from rapidfuzz.distance import Levenshtein
 
 from nlg_trainer.speech.spoken import digits, sound_key
 
-# How much less likely than its best rival a spelling may be, in nats.
-DOUBT, DOUBT_IN_WORDS, DOUBT_IN_DIGITS, DOUBT_UNPROMPTED = 7.0, 6.0, 2.5, 2.0
+# The log likelihood ratio, in nats, by which its best rival may beat a spelling.
+MAX_RATIO, MAX_RATIO_FOR_WORDS, MAX_RATIO_FOR_DIGITS, MAX_RATIO_UNPROMPTED = 7.0, 6.0, 2.5, 2.0
 _MOST_FOR_RARITY = 5.0  # Nats that a name may lose for being unknown to Whisper.
 SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 50, 70, 80  # In percent, between sound keys.
 _SENTENCE_END = re.compile(r"[a-z]{2}[.?!] ")
@@ -36,7 +37,7 @@ class Wanted(NamedTuple):
     is_value: bool = True  # Otherwise it is a word, which the take need not have.
 
 
-class Ear(Protocol):
+class Rescorer(Protocol):
     """Whisper, on the audio of the transcript."""
 
     def hear(self, prompt: str) -> str: ...
@@ -55,33 +56,39 @@ def same_sounding(text: str, values: Iterable[str], taken: Sequence[Repair] = ()
             heard = text[slice(*run)]
             return heard != value, heard.lower() != value.lower(), not run[0], run[0], -run[1]
 
-        runs = (run for run in _runs(text, value, found) if _is_same(text[slice(*run)], value))
+        runs = (
+            run
+            for run in _candidate_spans(text, value, found)
+            if _is_same(text[slice(*run)], value)
+        )
         if place := min(runs, key=rank, default=None):
             found.append(Repair(*_with_signs(text, place, value), value))
     return found[len(taken) :]
 
 
 def alike_sounding(
-    text: str, wanted: Mapping[str, Wanted], taken: Sequence[Repair], ear: Ear
+    text: str, wanted: Mapping[str, Wanted], taken: Sequence[Repair], rescorer: Rescorer
 ) -> list[Repair]:
     """Whisper listens again with these as its prompt, which can make it hear what is not there.
 
     So nothing of that transcript is used. It only says where to look, and how hard.
     """
-    found, prompted = list(taken), ear.hear(" ".join(wanted) + ".")
+    found, prompted = list(taken), rescorer.hear(" ".join(wanted) + ".")
     hints = {hint.value: hint for hint in same_sounding(prompted, wanted)}
     for value in sorted(wanted, key=len, reverse=True):
         (others, is_value), key, hint = wanted[value], sound_key(value), hints.get(value)
-        place = _place(text, prompted, hint, found) if hint else _likest(text, value, found)
+        place = (
+            _place(text, prompted, hint, found) if hint else _best_fuzzy_span(text, value, found)
+        )
         heard = sound_key(text[slice(*place)]) if place else ""
         is_other = heard != key and heard in map(sound_key, others)
         if not place or is_other or ("−" in heard) != ("−" in key):
             continue
         repair = Repair(*_with_signs(text, place, value), value)
-        allowed = (DOUBT if is_value else DOUBT_IN_WORDS) if hint else DOUBT_UNPROMPTED
+        allowed = (MAX_RATIO if is_value else MAX_RATIO_FOR_WORDS) if hint else MAX_RATIO_UNPROMPTED
         if digits(heard) != digits(key):
-            allowed = DOUBT_IN_DIGITS if hint else 0
-        if allowed and _doubt(text, repair, ear) <= allowed:
+            allowed = MAX_RATIO_FOR_DIGITS if hint else 0
+        if allowed and _log_likelihood_ratio(text, repair, rescorer) <= allowed:
             found.append(repair)
     return found[len(taken) :]
 
@@ -91,7 +98,9 @@ def words_like(
 ) -> list[str]:
     """Those that the text lacks, and has something like. Its `odd` words may be inventions."""
     keys = {word: sound_key(word) for word in words}
-    runs = {text[slice(*run)].lower() for run in _runs(text, "", taken)} - {*map(str.lower, words)}
+    runs = {text[slice(*run)].lower() for run in _candidate_spans(text, "", taken)} - {
+        *map(str.lower, words)
+    }
     heard = [re.sub(r"\W", "", run) for run in runs]
     odd = runs & {word.lower() for word in odd}
     said = {word.lower() for word in _WORD.findall(text)}
@@ -145,24 +154,24 @@ def _place(text: str, prompted: str, hint: Repair, taken: Sequence[Repair]) -> S
             1
         ] - run[0]
 
-    return min(_runs(text, hint.value, taken), key=distance, default=None)
+    return min(_candidate_spans(text, hint.value, taken), key=distance, default=None)
 
 
-def _likest(text: str, value: str, taken: Sequence[Repair]) -> Span | None:
-    runs = {run: sound_key(text[slice(*run)]) for run in _runs(text, value, taken)}
+def _best_fuzzy_span(text: str, value: str, taken: Sequence[Repair]) -> Span | None:
+    runs = {run: sound_key(text[slice(*run)]) for run in _candidate_spans(text, value, taken)}
     best = process.extractOne(sound_key(value), runs, scorer=fuzz.ratio, score_cutoff=VERY_ALIKE)
     return best[2] if best else None
 
 
-def _doubt(text: str, repair: Repair, ear: Ear) -> float:
+def _log_likelihood_ratio(text: str, repair: Repair, rescorer: Rescorer) -> float:
     """How much likelier the audio makes what was heard, or any one word of it, than the value.
 
     Unprompted, Whisper favours common words; prompted with both, rare ones. So it does each.
     """
-    value, *rivals = _mixes(repair.value, text[repair.start : repair.end])
+    value, *rivals = _rival_spellings(repair.value, text[repair.start : repair.end])
     texts = [repaired(text, [repair._replace(value=one)]) for one in (value, *rivals)]
     prompts = ("", f"{rivals[0]}, {value}.", f"{value}, {rivals[0]}.")
-    plain, first, second = (ear.score(prompt, texts) for prompt in prompts)
+    plain, first, second = (rescorer.score(prompt, texts) for prompt in prompts)
     doubts = []
     for i in range(1, len(texts)):
         prompted = (first[i] - first[0] + second[i] - second[0]) / 2
@@ -170,7 +179,7 @@ def _doubt(text: str, repair: Repair, ear: Ear) -> float:
     return max(doubts)
 
 
-def _mixes(value: str, heard: str) -> list[str]:
+def _rival_spellings(value: str, heard: str) -> list[str]:
     """The value; it with all the words that were heard otherwise; and with each one of those."""
     ours, theirs = value.split(), heard.split()
     our_keys, their_keys = ([*map(sound_key, side)] for side in (ours, theirs))
@@ -190,7 +199,7 @@ def _mixes(value: str, heard: str) -> list[str]:
     return [value, *dict.fromkeys([whole, *(mixed([change]) for change in changes)])]
 
 
-def _runs(text: str, value: str, taken: Sequence[Repair]) -> list[Span]:
+def _candidate_spans(text: str, value: str, taken: Sequence[Repair]) -> list[Span]:
     """The free runs of words that could be a value."""
     key, words = sound_key(value), list(_WORD.finditer(text))
     longest = len(_WORD.findall(value)) + len(digits(key)) + 3

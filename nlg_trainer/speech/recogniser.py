@@ -15,7 +15,7 @@ from whisper.audio import log_mel_spectrogram
 from whisper.model import Whisper
 from whisper.tokenizer import get_tokenizer
 
-from nlg_trainer.devices import fastest_type
+from nlg_trainer.devices import fastest_dtype
 from nlg_trainer.errors import UserError
 from nlg_trainer.speech.audio import MAX_TAKE_S, RATE, Samples
 
@@ -52,7 +52,7 @@ class Recogniser:
             raise UserError(
                 f"Whisper has no language “{language}”. Use a code such as en or fr."
             ) from error
-        self._device, self._dtype = device, dtype or _fastest_type(device)
+        self._device, self._dtype = device, dtype or _fastest_dtype(device)
         self._model = model.to(device)
         for layer in model.modules():
             if isinstance(layer, nn.Linear | nn.Conv1d | nn.Embedding):
@@ -204,5 +204,5 @@ def _continuation(tokens: list[int], pool: list[list[int]]) -> list[int]:
     return []
 
 
-def _fastest_type(device: torch.device) -> torch.dtype:
-    return fastest_type(device) if device.type == "cpu" else torch.float16
+def _fastest_dtype(device: torch.device) -> torch.dtype:
+    return fastest_dtype(device) if device.type == "cpu" else torch.float16

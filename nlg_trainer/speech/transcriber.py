@@ -9,16 +9,16 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.act import Act, slot_of
 from nlg_trainer.acts.values import find_values
-from nlg_trainer.devices import CPU, Placed, choose_device
+from nlg_trainer.devices import CPU, LazyModel, choose_device
 from nlg_trainer.jobs import at_once, finish
 from nlg_trainer.preferences import Device
-from nlg_trainer.speech import hearing, matching, weights
+from nlg_trainer.speech import matching, weights
 from nlg_trainer.speech.audio import RATE, Samples
-from nlg_trainer.speech.hearing import Piece
 from nlg_trainer.speech.matching import Repair, Wanted
 from nlg_trainer.speech.recogniser import Recogniser
+from nlg_trainer.speech.segments import Segment, segments_of
 from nlg_trainer.speech.spoken import spoken_marks
 from nlg_trainer.speech.transcript import Expected, Mark, Marked, Transcript
 from nlg_trainer.speech.voice import Stretch, stretches_in
@@ -35,7 +35,7 @@ class Transcriber:
 
     def __init__(self, path: Path, language: str = "en", device: Device = Device.AUTO) -> None:
         chosen = choose_device(device)
-        self._recogniser = Placed(
+        self._recogniser = LazyModel(
             lambda place: Recogniser(weights.load(path), language, place),
             chosen if chosen.type == "cuda" else CPU,  # Its sparse buffers can't be moved to MPS.
         )
@@ -54,24 +54,24 @@ class Transcriber:
         return finish(self._recogniser.run(lambda recogniser: at_once(call, recogniser)))
 
 
-class _Ear(NamedTuple):
+class _Rescorer(NamedTuple):
     recogniser: Recogniser
-    piece: Piece
+    segment: Segment
     start: int  # Of its text, in the whole take's.
 
     def hear(self, prompt: str) -> str:
-        text, _, audio, seconds, _ = self.piece
+        text, _, audio, seconds, _ = self.segment
         tokens = self.recogniser.decode(audio, prompt, [text, prompt], seconds).tokens
         return str(self.recogniser.tokenizer.decode(tokens).strip())
 
     def score(self, prompt: str, texts: Sequence[str]) -> list[float]:
-        return self.recogniser.score(self.piece.audio, prompt, texts)
+        return self.recogniser.score(self.segment.audio, prompt, texts)
 
     def doubtful(self) -> Iterator[tuple[int, int]]:
-        tokens, scores, _ = self.piece.heard
+        tokens, scores, _ = self.segment.heard
         unsure = (i for i, score in enumerate(scores) if score < DOUBTFUL)
         ends = [len(self.recogniser.tokenizer.decode(tokens[: i + 1]).strip()) for i in unsure]
-        for word in re.finditer(r"\w[\w']*", self.piece.text):
+        for word in re.finditer(r"\w[\w']*", self.segment.text):
             if any(word.start() < end <= word.end() for end in ends):
                 yield self.start + word.start(), self.start + word.end()
 
@@ -80,17 +80,25 @@ def _transcribe(
     recogniser: Recogniser, samples: Samples, speech: list[Stretch], expected: Expected
 ) -> Transcript:
     guesses = [*expected.guesses, " ".join(expected.act.values.values())]
-    heard = hearing.pieces(recogniser, samples, speech, guesses) if speech else []
-    pieces = [piece for piece in heard if piece.text]
-    text = " ".join(piece.text for piece in pieces)
-    starts = accumulate((len(piece.text) + 1 for piece in pieces), initial=0)
-    ears = [_Ear(recogniser, piece, start) for piece, start in zip(pieces, starts, strict=False)]
-    changes = _respellings(text, ears, expected, partial(_is_rare, recogniser))
-    missing = dict.fromkeys(key.partition("#")[0] for key in _unsaid(text, expected.act, changes))
+    heard = segments_of(recogniser, samples, speech, guesses) if speech else []
+    segments = [segment for segment in heard if segment.text]
+    text = " ".join(segment.text for segment in segments)
+    starts = accumulate((len(segment.text) + 1 for segment in segments), initial=0)
+    rescorers = [
+        _Rescorer(recogniser, segment, start)
+        for segment, start in zip(segments, starts, strict=False)
+    ]
+    changes = _respellings(text, rescorers, expected, partial(_is_rare, recogniser))
+    missing = dict.fromkeys(slot_of(key) for key in _unsaid(text, expected.act, changes))
     changes = [_in_its_case(text, change) for change in changes]
     respelt = (c for c in changes if text[c.start : c.end].lower() != c.value.lower())
     marked = [(change.start, change.end, Mark.REPAIRED) for change in respelt]
-    doubtful = (span for ear in ears for span in ear.doubtful() if matching.is_free(span, changes))
+    doubtful = (
+        span
+        for rescorer in rescorers
+        for span in rescorer.doubtful()
+        if matching.is_free(span, changes)
+    )
     marked += [(*span, Mark.DOUBTFUL) for span in doubtful]
     marks = _moved([Marked(a, b, mark, text[a:b]) for a, b, mark in sorted(marked)], changes)
     text = matching.repaired(text, changes)
@@ -99,28 +107,34 @@ def _transcribe(
         signs = [change for change in changes if not change.value.isalpha()]
         marks = _moved([mark for mark in marks if matching.is_free(mark[:2], signs)], changes)
         text = matching.repaired(text, changes)
-    unheard = _joined([cell for piece in heard for cell in piece.unheard])
+    unheard = _joined([cell for segment in heard for cell in segment.unheard])
     return Transcript(text, list(missing), tuple(marks), tuple(unheard))
 
 
 def _respellings(
-    text: str, ears: Sequence[_Ear], expected: Expected, is_rare: Callable[[str], bool]
+    text: str, rescorers: Sequence[_Rescorer], expected: Expected, is_rare: Callable[[str], bool]
 ) -> list[Repair]:
     act, rare = expected.act, list(filter(is_rare, expected.words))
     changes = matching.same_sounding(text, act.values.values())
     for change in matching.same_sounding(text, rare, changes):
         heard = text[change.start : change.end]  # “Am in a” is not “Amina”, unless Whisper agrees.
         changes += [change] if " " not in heard and heard.lower() != change.value else []
-    for ear in ears:
-        taken = [Repair(c.start - ear.start, c.end - ear.start, c.value) for c in changes]
-        odd = [text[a:b] for a, b in ear.doubtful()]
-        odd += filter(is_rare, re.findall(r"[^\W\d_]+", ear.piece.text))
-        words = matching.words_like(ear.piece.text, rare, taken, odd)
+    for rescorer in rescorers:
+        taken = [Repair(c.start - rescorer.start, c.end - rescorer.start, c.value) for c in changes]
+        odd = [text[a:b] for a, b in rescorer.doubtful()]
+        odd += filter(is_rare, re.findall(r"[^\W\d_]+", rescorer.segment.text))
+        words = matching.words_like(rescorer.segment.text, rare, taken, odd)
         wanted = dict.fromkeys(words, Wanted(expected.words, is_value=False))
         for key in _unsaid(text, act, changes):
-            wanted[act.values[key]] = Wanted(expected.known.get(key.partition("#")[0], ()))
-        found = matching.alike_sounding(ear.piece.text, wanted, taken, ear) if wanted else []
-        changes += [Repair(c.start + ear.start, c.end + ear.start, c.value) for c in found]
+            wanted[act.values[key]] = Wanted(expected.known.get(slot_of(key), ()))
+        found = (
+            matching.alike_sounding(rescorer.segment.text, wanted, taken, rescorer)
+            if wanted
+            else []
+        )
+        changes += [
+            Repair(c.start + rescorer.start, c.end + rescorer.start, c.value) for c in found
+        ]
     return changes
 
 
@@ -128,7 +142,7 @@ def _unsaid(text: str, act: Act, changes: Sequence[Repair]) -> list[str]:
     """The keys of the values that have no place. One may be inflected, or run into other words."""
     placed, unsaid = [change.value for change in changes], []
     spans = (s for s in find_values(text, act) if matching.is_free(s[:2], changes))
-    written = {span.held.key for span in spans if not _SIGN.search(text, 0, span.start)}
+    written = {span.placeholder.key for span in spans if not _SIGN.search(text, 0, span.start)}
     for key, value in act.values.items():
         if value in placed:
             placed.remove(value)

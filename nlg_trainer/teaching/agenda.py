@@ -20,11 +20,11 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 class Agenda:
     """Common signatures come first, and those with facts that nobody has phrased yet.
 
-    A signature's claim falls each time it is covered, so in the long run turns are shared out by
+    A signature's priority falls each time it is covered, so in the long run turns are shared out by
     how often signatures occur. No act comes up twice while another has not come up at all. Acts
     with short values come first, as they teach the same for less to say, type or mishear.
 
-    A bot's responses have no frequencies, so their claim is what they would show of the voice.
+    A bot's responses have no frequencies, so their priority is what they would show of the voice.
     """
 
     def __init__(self, project: Project, book: Phrasebook, turns: Sequence[Turn]) -> None:
@@ -102,8 +102,8 @@ class Agenda:
 
     def _order(self) -> list[int]:
         if self._coverage:
-            claim = self._coverage.gains(self._taught > 0)
-            keys = [-claim, self._is_awkward, self._passed, self._taught]
+            priority = self._coverage.gains(self._taught > 0)
+            keys = [-priority, self._is_awkward, self._passed, self._taught]
         else:
             novelty = self._parts @ (1 / (1 + self._taught @ self._parts)) / self._parts.sum(1)
             keys = [-self._weights * (0.5 + novelty) / (1 + 2 * (self._taught + self._passed))]
@@ -120,4 +120,5 @@ def _clash(act: Act, book: Phrasebook) -> set[Fact]:
     """The facts of an impossible act, less those that all its templates share, such as a name."""
     plain = book.plain(act)
     parts = [{*parse_act(template.act).facts} for template in plain.templates] if plain else []
-    return {*act.facts} - set.intersection(*parts) or {*act.facts} if parts[1:] else {*act.facts}
+    shared = set.intersection(*parts) if len(parts) > 1 else set()
+    return ({*act.facts} - shared) or {*act.facts}

@@ -29,7 +29,7 @@ class Coverage:
         self._effort = np.array([max(len(original.split()), 8) for original in originals])
 
     def gains(self, is_phrased: np.ndarray) -> np.ndarray:
-        """For each original, by the word."""
+        """What each original has that is new, divided by its length in words."""
         gains: np.ndarray = self._has @ (self._worth * _SHOWN_BEFORE ** (is_phrased @ self._has))
         return (1 + gains) / self._effort  # type: ignore[no-any-return]
 

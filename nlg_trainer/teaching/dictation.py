@@ -13,8 +13,8 @@ from nlg_trainer.preferences import Preferences, TalkMode
 from nlg_trainer.speech import audio, microphone, voice
 from nlg_trainer.speech.microphone import LEAD_OUT_S, Microphone, Take
 from nlg_trainer.speech.transcript import Expected, Transcript
-from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.worker import Priority, Task, Worker
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import Priority, Task, Worker
 
 _RESCAN_S = 5
 
@@ -162,11 +162,9 @@ class Dictation:
 
     def _load_whisper(self) -> None:
         def ended(error: UserError | None) -> None:
-            is_missing = isinstance(error, MissingModelError)
-            self._no_whisper = (
-                "Dictation needs Whisper, which has not been downloaded." * is_missing
-            )
-            self._no_whisper = self._no_whisper or str(error or "")
+            self._no_whisper = str(error or "")
+            if isinstance(error, MissingModelError):
+                self._no_whisper = "Dictation needs Whisper, which has not been downloaded."
             self._has_whisper, self._loading = not error, None
             self._tell.changed()
 

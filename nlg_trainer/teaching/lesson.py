@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
-from nlg_trainer.acts.wordings import placeholder
+from nlg_trainer.acts.wordings import parse_placeholder
 from nlg_trainer.checks.literal import LiteralChecks, is_speakable
 from nlg_trainer.checks.phrasings import literally_checked
 from nlg_trainer.errors import UserError
@@ -16,11 +16,11 @@ from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Context, Draft, Prompt, Request, Settings, Turn
 from nlg_trainer.teaching.agenda import Agenda
-from nlg_trainer.teaching.context import context_of
-from nlg_trainer.teaching.marking import Marker
-from nlg_trainer.teaching.policies import make_bandit
+from nlg_trainer.teaching.bandit.context import context_of
+from nlg_trainer.teaching.bandit.policies import make_bandit
 from nlg_trainer.teaching.progress import Progress
 from nlg_trainer.teaching.responses import Responses
+from nlg_trainer.teaching.turn_scores import TurnScorer
 from nlg_trainer.teaching.utterances import Utterances
 from nlg_trainer.wording.generator import Generator, Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
@@ -53,7 +53,7 @@ class Lesson:
         self.agenda = Agenda(self.project, self.book, self.turns)
         self.responses = Responses(self.book, self.agenda.examples)
         self._utterances = Utterances(self.generator, self.responses)
-        self._checks, self._marker = LiteralChecks(self.book), Marker(self.project)
+        self._checks, self._scorer = LiteralChecks(self.book), TurnScorer(self.project)
         self._replay()
 
     def checked(self, act: Act, text: str, origin: Origin = Origin.TAUGHT) -> Sentence:
@@ -74,6 +74,12 @@ class Lesson:
     def answers(self) -> int:
         """The turns that can be undone."""
         return sum(turn.answer is not Answer.SKIPPED for turn in self.turns)
+
+    @property
+    def last_answered(self) -> int | None:
+        """The index of the latest turn that was not skipped."""
+        latest_first = reversed(range(len(self.turns)))
+        return next((i for i in latest_first if self.turns[i].answer is not Answer.SKIPPED), None)
 
     @property
     def is_time_to_review(self) -> bool:
@@ -239,12 +245,7 @@ class Lesson:
 
     def undo(self) -> Turn | None:
         """Take back the last answer. Its act returns to the screen, with its words as the draft."""
-        answered = (
-            i
-            for i in reversed(range(len(self.turns)))
-            if self.turns[i].answer is not Answer.SKIPPED
-        )
-        if (kept := next(answered, None)) is None:
+        if (kept := self.last_answered) is None:
             return None
         undone = self.turns[kept]
         self.require_no_draft()
@@ -273,19 +274,21 @@ class Lesson:
                 sentence = self.checked(act, text)
                 self._commit(prompt, Answer.TYPED, Draft(text), 0.0, sentence, scored=False)
             acts = dict.fromkeys(act for act, _ in phrasings)
-            self.project.add_acts(a for a in acts if not any(map(placeholder, a.values.values())))
+            self.project.add_acts(
+                a for a in acts if not any(map(parse_placeholder, a.values.values()))
+            )
             if waiting:
                 self.show(waiting, draft)
         return self.turns[start:]
 
-    def take_in(self, flagged: Sequence[Sentence]) -> None:
+    def rescore_flagged(self, flagged: Sequence[Sentence]) -> None:
         """The judge has flagged these, so their turns gained nothing after all."""
         by_id = {sentence.id: sentence for sentence in flagged}
         with self.project.transaction():
             for i, turn in enumerate(self.turns):
                 if sentence := by_id.get(turn.sentence or 0):
                     given = turn.prompt, turn.answer, turn.draft, turn.seconds
-                    self.turns[i] = self._marker.mark(*given, sentence, self.settings, 0.0)
+                    self.turns[i] = self._scorer.score(*given, sentence, self.settings, 0.0)
                     self.project.set_turn(i + 1, self.turns[i])
         self.refresh()
 
@@ -307,9 +310,7 @@ class Lesson:
     def require_no_draft(self) -> None:
         """A draft may be replaced only if the project has it anyway, as after an undo."""
         text = self.draft.text
-        if text.strip() and not self.project.query(
-            "SELECT 1 FROM sentences WHERE text = ? LIMIT 1", text
-        ):
+        if text.strip() and not self.project.has_text(text):
             raise UserError(
                 "Send or clear the sentence that you are writing first, so that it is not lost."
             )
@@ -330,7 +331,7 @@ class Lesson:
                 self.project.set_rejected(rejection, False)
             sentence = sentence and self.project.add_sentences([sentence])[0]
             given = prompt, answer, draft, seconds
-            turn = self._marker.mark(*given, sentence, self.settings, self.progress.wer)
+            turn = self._scorer.score(*given, sentence, self.settings, self.progress.wer)
             # An answer in the quick review starts from the suggestion, so it is no test of it.
             turn = turn if scored and not prompt.is_review else replace(turn, counts=())
             self.project.set_turn(len(self.turns) + 1, turn)

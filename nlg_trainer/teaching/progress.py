@@ -1,8 +1,7 @@
 """The running figures of a lesson, turn by turn: what the charts show and the log file holds."""
 
-import operator
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
@@ -44,8 +43,7 @@ class Progress:
     def __init__(self, turns: Iterable[Turn] = ()) -> None:
         self.steps: list[Step] = []
         self._errors = WordErrors()
-        self._recent: deque[list[int]] = deque()  # BLEU counts: the utterance's, the template's.
-        self._totals = [0] * 18
+        self._recent = deque[list[Counts]](maxlen=WINDOW)  # The utterance's, and the template's.
         self._gains: list[float] = []
         self.verdicts: deque[bool] = deque(maxlen=WINDOW)  # Whether each was approved unedited.
         for turn in turns:
@@ -69,7 +67,8 @@ class Progress:
         self._errors = self._errors.plus(WordErrors(*turn.word_errors))
         bleus: list[float | None] = [last.bleu, last.template_bleu] if last else [None, None]
         if turn.counts:
-            bleus = list(self._running_bleu(turn))
+            self._recent.append([Counts(*counts) for counts in turn.counts])
+            bleus = [Counts.sum(side).bleu(smooth=True) for side in zip(*self._recent, strict=True)]
             self._gains.append(turn.gain)
         prompt = turn.prompt
         is_replaced = prompt.is_review and turn.sentence  # In teaching, a phrasing was asked for.
@@ -103,13 +102,3 @@ class Progress:
                 approved=100 * fmean(self.verdicts) if self.verdicts else None,
             )
         )
-
-    def _running_bleu(self, turn: Turn) -> Iterator[float]:
-        self._recent.append(
-            [n for matched, total, size in turn.counts for n in (*matched, *total, size)]
-        )
-        self._totals = list(map(operator.add, self._totals, self._recent[-1]))
-        if len(self._recent) > WINDOW:
-            self._totals = list(map(operator.sub, self._totals, self._recent.popleft()))
-        for own in (self._totals[:9], self._totals[9:]):
-            yield Counts(tuple(own[:4]), tuple(own[4:8]), own[8]).bleu(smooth=True)

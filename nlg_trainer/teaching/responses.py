@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Sentence
@@ -42,7 +43,7 @@ class Responses:
         """Those whose suggestions are missing, or were written with much less of the voice."""
         book = self._book
         examples = (s.id for s in book.sentences.values() if book.is_voiced(s))
-        first = [number for number, _ in zip(examples, range(_EXAMPLES_THAT_COUNT), strict=False)]
+        first = list(islice(examples, _EXAMPLES_THAT_COUNT))
         return [
             act
             for act in acts

@@ -14,15 +14,16 @@ from nlg_trainer.acts.sentences import Sentence, Status
 from nlg_trainer.acts.values import unsaid
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS
 from nlg_trainer.errors import UserError
+from nlg_trainer.jobs import ignore
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Draft, Recipe, Request, Settings, Turn, Version
 from nlg_trainer.teaching import wants
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.scheduler import Activity, Event, Scheduler
+from nlg_trainer.teaching.background.worker import Priority, Task, Worker
+from nlg_trainer.teaching.editing import Editor
 from nlg_trainer.teaching.evaluation import CHART_SIGNATURES, Evaluator
 from nlg_trainer.teaching.lesson import Lesson
-from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.review import Review
-from nlg_trainer.teaching.upkeep import Activity, Event, Upkeep
-from nlg_trainer.teaching.worker import Priority, Task, Worker
 from nlg_trainer.wording.generator import Utterance
 from nlg_trainer.wording.phrasebook import Phrasebook
 
@@ -34,14 +35,14 @@ class Session:
         self,
         project: Project,
         worker: Worker,
-        tell: Callable[[Event], object] = bool,
+        tell: Callable[[Event], object] = ignore,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.project, self._worker, self._tell, self._clock = project, worker, tell, clock
         self.book = Phrasebook.of(project)
         self.lesson = Lesson(project, self.book)
-        self.review = Review(self.lesson, self.reload)
-        self.upkeep = Upkeep(project, self.book, worker, self._heard, self._ruled)
+        self.editor = Editor(self.lesson, self.reload)
+        self.scheduler = Scheduler(project, self.book, worker, self._on_event, self._on_judged)
         self.objection: Sentence | None = None  # A phrasing that a check has a reason against.
         self.missing: list[hub.Pretrained] = []
         self._is_live, self._charted = False, list[Act]()
@@ -54,11 +55,11 @@ class Session:
         """For a designer at the window: from now on, keep the models' work ahead of them."""
         self._is_live = True
         self._charted = Evaluator.of(self.project, sample=CHART_SIGNATURES).acts
-        self.upkeep.probes = self.lesson.agenda.examples[: CHART_SIGNATURES // 2]
+        self.scheduler.probes = self.lesson.agenda.examples[: CHART_SIGNATURES // 2]
         self.learn_now()
 
     def close(self) -> None:
-        self.upkeep.stop(*Activity)
+        self.scheduler.stop(*Activity)
         if self._finding:
             self._worker.cancel(self._finding)
         self.project.close()
@@ -73,11 +74,11 @@ class Session:
     def find_missing(self, whisper: str = "", *, download: bool = False) -> None:
         def found(models: list[hub.Pretrained]) -> None:
             self.missing = models
-            self.upkeep.download(models if download else ())
-            self.upkeep.plan()
+            self.scheduler.download(models if download else ())
+            self.scheduler.plan()
             self._tell(Event.MODELS)
 
-        self.upkeep.retry()
+        self.scheduler.retry()
         call = partial(Models.missing, path=self.project.path, whisper=whisper)
         self._finding = self._worker.submit(Task(call, Priority.DOWNLOAD, found, _raise))
 
@@ -90,40 +91,40 @@ class Session:
         """Overrule what the language was taken to be."""
         if is_english != self.book.is_english:
             self.project.set("language", ENGLISH if is_english else "und")  # ISO 639: undetermined.
-            self.upkeep.stop(*Activity)
+            self.scheduler.stop(*Activity)
             self.reload()
 
     def change_settings(self, settings: Settings) -> None:
         """No suggestion outlives a change of the style rules."""
         if settings.style != self.lesson.settings.style:
-            self.upkeep.stop(Activity.WRITING)
+            self.scheduler.stop(Activity.WRITING)
             self.project.drop_suggestions()
         self.lesson.change_settings(settings)
         self.reload()
 
     def change_writer(self) -> None:
         """The designer has chosen another in their preferences."""
-        self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
+        self.scheduler.stop(Activity.TRAINING, Activity.WRITING)
         self.set_recipe(Recipe(seed=self.book.recipe.seed))
-        self.upkeep.train(afresh=True)
+        self.scheduler.train(afresh=True)
 
     def learn_now(self) -> None:
         self._unlearned = 0
-        self.upkeep.learn()
+        self.scheduler.learn()
         self._look_ahead()
 
     def restore(self, version: Version) -> None:
         self._unlearned = 0
-        self.upkeep.restore(version)
+        self.scheduler.restore(version)
         self._look_ahead()
 
     def want(self, acts: Iterable[Act], top: int) -> None:
         """Have suggestions for these acts' first `top` utterances before any others."""
-        self.upkeep.soon = self.lesson.generator.rooms(acts, top)
-        self.upkeep.plan()
+        self.scheduler.soon = self.lesson.generator.suggestions_needed(acts, top)
+        self.scheduler.plan()
 
     def want_responses(self) -> None:
-        self.upkeep.later = wants.later(self.lesson, self._charted)
+        self.scheduler.later = wants.later(self.lesson, self._charted)
 
     def want_more(self, act: Act) -> None:
         """A few more suggestions than it has."""
@@ -134,8 +135,8 @@ class Session:
 
     def finish(self) -> None:
         """For a command: wait for the models, and raise what stopped them."""
-        self.upkeep.settle()
-        for error in self.upkeep.problems.values():
+        self.scheduler.wait()
+        for error in self.scheduler.problems.values():
             raise error
 
     def reload(self) -> None:
@@ -150,7 +151,7 @@ class Session:
 
     # Turns
 
-    def look(self) -> None:
+    def restart_timer(self) -> None:
         """The designer has just come back to the act on screen."""
         self._shown_at = self._clock()
 
@@ -207,20 +208,20 @@ class Session:
     def set_samples(self, samples: Mapping[str, Sequence[str]]) -> None:
         """The designer's own sample values, for the act on screen too."""
         self.lesson.show_with(with_samples(parse_act(self.lesson.ask().act), samples).values)
-        self.review.set_samples(samples)
+        self.editor.set_samples(samples)
         self._tell(Event.PROMPT)
 
     def undo(self) -> Turn | None:
         had = self._examples()
         if undone := self.lesson.undo():
-            self.review.forget(undone.sentence)
+            self.editor.forget(undone.sentence)
             self._after_change(had)
             self._next_prompt()
         return undone
 
     def undo_latest(self) -> None:
         """A change to the wordings, or a turn: whichever came last."""
-        (self.review.undo if self.review.is_latest else self.undo)()
+        (self.editor.undo if self.editor.is_latest else self.undo)()
 
     def pick_up(self, act: str) -> None:
         self.lesson.pick_up(act)
@@ -229,19 +230,19 @@ class Session:
 
     def mend(self) -> None:
         """Put the phrasing that was objected to back on screen, as a draft."""
-        answered = (t for t in reversed(self.lesson.turns) if t.answer is not Answer.SKIPPED)
         if not (sentence := self.objection):
             return
-        if next((turn.sentence for turn in answered), None) == sentence.id:
+        last = self.lesson.last_answered
+        if last is not None and self.lesson.turns[last].sentence == sentence.id:
             self.undo()
             return
         self.lesson.show(self.lesson.pick_up(sentence.act), Draft(sentence.text))
-        self.review.delete([sentence.id])
+        self.editor.delete([sentence.id])
         self._next_prompt()
 
     def vouch(self) -> None:
         if self.objection:
-            self.review.vouch(self.objection)
+            self.editor.vouch(self.objection)
 
     @property
     def latest(self) -> Sentence | None:
@@ -256,9 +257,9 @@ class Session:
         values = contrasting_values(act, {**self.book.samples, **self.book.values})
         return self.book.fill(sentence.wording, values) or "", act.with_values(values)
 
-    def turn_reach(self) -> None:
+    def toggle_reach(self) -> None:
         if sentence := self.latest:
-            self.review.turn_reach(sentence.id)
+            self.editor.toggle_reach(sentence.id)
 
     def teach(self, phrasings: Sequence[tuple[Act, str]]) -> list[Turn]:
         turns = self.lesson.teach(phrasings)
@@ -266,7 +267,7 @@ class Session:
         return turns
 
     def why_no_suggestion(self, act: Act) -> str:
-        if self.upkeep.why_no_suggestions:
+        if self.scheduler.why_no_suggestions:
             return "There are no suggestions for now."
         if not self.book.has_voice:
             return "There is no voice to go by yet."
@@ -275,13 +276,15 @@ class Session:
         return "No suggestion passed the checks."
 
     def is_writing_for(self, act: Act) -> bool:
-        wanted = {act: self.upkeep.soon.get(act, 1)}
-        return bool(self.upkeep.activity) and any(self.upkeep.due(wanted))
+        wanted = {act: self.scheduler.soon.get(act, 1)}
+        return bool(self.scheduler.activity) and any(self.scheduler.due(wanted))
 
-    def echo(self) -> tuple[str, Act]:
+    def example_suggestion(self) -> tuple[str, Act]:
         """A suggestion for a response that was never taught, to show what has been learned."""
         on_screen = self.lesson.prompt and parse_act(self.lesson.prompt.act).signature
-        for act in self.upkeep.soon if self.book.has_voice and not self.lesson.is_reviewing else ():
+        for act in (
+            self.scheduler.soon if self.book.has_voice and not self.lesson.is_reviewing else ()
+        ):
             for wording in self.book.suggested(act.signature) if act.signature != on_screen else ():
                 return self.book.fill(wording, act.values) or "", act
         return "", Act("")
@@ -291,25 +294,24 @@ class Session:
         return round(min(self._clock() - self._shown_at, MAX_TURN_S), 1)
 
     def _after(self, turn: Turn) -> Turn:
-        self._object(self.book.sentences[turn.sentence] if turn.sentence and turn.flag else None)
+        self._set_objection(
+            self.book.sentences[turn.sentence] if turn.sentence and turn.flag else None
+        )
         is_quick_approval = turn.prompt.is_review and turn.answer is Answer.ACCEPTED
         self._unlearned += bool(turn.sentence and not is_quick_approval)  # The prompt has it.
         self._latest = (turn.answer is not Answer.ACCEPTED and turn.sentence) or 0
         self._next_prompt()
-        if self._is_live and self._unlearned >= self.lesson.settings.update_every:
-            self.learn_now()
-        else:
-            self._look_ahead()
+        self._learn_or_look_ahead()
         self._tell(Event.LOG)
         return turn
 
-    def _heard(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         """A response that is in review with no suggestion gets the first to arrive."""
         prompt = self.lesson.prompt
         if event is Event.WORDINGS and prompt and prompt.is_review and not prompt.wording:
             self._say_again()
         if event is Event.WORDINGS and self._is_live and self.lesson.is_reviewing:
-            self.upkeep.soon = self._soon()
+            self.scheduler.soon = self._soon()
         self._tell(event)
 
     def _say_again(self) -> None:
@@ -320,7 +322,7 @@ class Session:
 
     def _next_prompt(self) -> None:
         self._asked_for_more = {}
-        self.look()
+        self.restart_timer()
         self._tell(Event.PROMPT)
 
     def _examples(self) -> set[tuple[int, bool]]:
@@ -331,46 +333,49 @@ class Session:
     def _after_change(self, had: set[tuple[int, bool]]) -> None:
         has = self._examples()
         if had - has:  # What is under way could bring back a sentence that was taken back.
-            self.upkeep.stop(Activity.TRAINING, Activity.WRITING)
+            self.scheduler.stop(Activity.TRAINING, Activity.WRITING)
         if self.objection and self.book.sentences.get(self.objection.id) != self.objection:
-            self._object(None)
+            self._set_objection(None)
         self._unlearned += len(has - had)
-        if self._is_live and (had - has or self._unlearned >= self.lesson.settings.update_every):
-            self.learn_now()
-        else:
-            self._look_ahead()
+        self._learn_or_look_ahead(must_unlearn=bool(had - has))
         self._tell(Event.WORDINGS)
         self._tell(Event.LOG)
 
+    def _learn_or_look_ahead(self, *, must_unlearn: bool = False) -> None:
+        if self._is_live and (must_unlearn or self._unlearned >= self.lesson.settings.update_every):
+            self.learn_now()
+        else:
+            self._look_ahead()
+
     def _look_ahead(self) -> None:
         if self._is_live:
-            self.upkeep.soon = self._soon()
+            self.scheduler.soon = self._soon()
             self.want_responses()
-            self.upkeep.make_up_values(wants.sample_values(self.lesson), self._made_up)
-            self.upkeep.plan()
+            self.scheduler.make_up_values(wants.sample_values(self.lesson), self._made_up)
+            self.scheduler.plan()
 
     def _made_up(self, samples: Mapping[str, Sequence[str]]) -> None:
         """The designer may have given some of their own meanwhile."""
-        self.review.set_samples(
+        self.editor.set_samples(
             {s: own for s, own in samples.items() if s not in self.book.samples}
         )
 
     def _soon(self) -> wants.Wanted:
         return wants.soon(self.lesson) | self._asked_for_more
 
-    def _ruled(self, sentences: list[Sentence]) -> None:
+    def _on_judged(self, sentences: list[Sentence]) -> None:
         if flagged := [sentence for sentence in sentences if sentence.status is Status.FLAGGED]:
-            self.lesson.take_in(flagged)
+            self.lesson.rescore_flagged(flagged)
             self._tell(Event.LOG)
         if any(sentence.reason for sentence in sentences):
             self._say_again()
         for sentence in sentences:
             if sentence.reason and sentence.id >= self._first_new:
                 self._latest = self._latest or sentence.id
-                self._object(sentence)
+                self._set_objection(sentence)
         self._tell(Event.WORDINGS)
 
-    def _object(self, sentence: Sentence | None) -> None:
+    def _set_objection(self, sentence: Sentence | None) -> None:
         self.objection = sentence
         self._tell(Event.OBJECTION)
 

@@ -24,7 +24,7 @@ class Utterances:
         return _NOTHING
 
     def to_review(self, act: Act) -> list[Utterance]:
-        """Each suggestion, and then the original. A further variant is not to be stiff."""
+        """The suggestions; then the original, if the response has no wording of the designer's."""
         original = not self._responses.voiced(act.signature) and self._generator.original(act)
         return self._suggested(act) + ([original] if original else [])
 

@@ -50,4 +50,4 @@ def sample_values(lesson: Lesson) -> dict[str, str]:
 
 
 def _unvoiced(lesson: Lesson, acts: Iterable[Act], count: int) -> Wanted:
-    return dict.fromkeys(lesson.generator.rooms(acts, 1), count)
+    return dict.fromkeys(lesson.generator.suggestions_needed(acts, 1), count)

@@ -87,7 +87,7 @@ class Generator:
         self.book.require_known(act)
         count = max(top, _VARIED_AMONG) if variety and top > 1 else top
         if found := list(islice(self._filled(act, self._choices(act)), count)):
-            return _varied(found, variety, top) if variety else found
+            return _mmr_reranked(found, variety, top) if variety else found
         if any(signature == act.signature for signature, _ in self.book.rejections):
             raise UserError(f"Every wording for {act.signature} is rejected. Teach a new one.")
         raise UserError(
@@ -110,7 +110,7 @@ class Generator:
         """Its first template that may still be said."""
         return next(self._filled(act, self._originals(act)), None)
 
-    def rooms(self, acts: Iterable[Act], top: int) -> dict[Act, int]:
+    def suggestions_needed(self, acts: Iterable[Act], top: int) -> dict[Act, int]:
         """How many suggestions would be among the first `top` utterances, for each signature."""
         found: dict[str, tuple[Act, int]] = {}
         for act in dict.fromkeys(acts):
@@ -136,7 +136,7 @@ class Generator:
         if self._suggestions and self.book.recipe.is_paper:
             return  # The papers' generator is its network alone.
         own = tuple(_in_reach(reversed(self.book.shipping(act.signature, Origin.TAUGHT)), act))
-        yield from _most_typical(own[:_COMPARED])
+        yield from _medoid(own[:_COMPARED])
         yield from own
         if self._suggestions and not self.book.has_voice:  # A writer can only fuse joined ones.
             yield from _in_reach(self.book.shipping(act.signature, Origin.TEMPLATE), act)
@@ -167,7 +167,7 @@ def _in_reach(sentences: Iterable[Sentence], act: Act) -> Iterator[Choice]:
 
 
 @lru_cache(maxsize=_REMEMBERED_REPLIES)
-def _most_typical(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+def _medoid(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
     """The one with the most n-grams in common with the others (by Dice); of equals, the first."""
     said = [("", *words(wording), "") for wording, _ in choices]
     grams = [{own[i : i + n] for n in (1, 2, 3) for i in range(len(own) - n + 1)} for own in said]
@@ -175,7 +175,7 @@ def _most_typical(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
     return (choices[shared.index(max(shared))],) if choices else ()
 
 
-def _varied(ranked: Sequence[Utterance], variety: float, top: int) -> list[Utterance]:
+def _mmr_reranked(ranked: Sequence[Utterance], variety: float, top: int) -> list[Utterance]:
     """Maximal marginal relevance: move down the utterances that repeat earlier ones."""
     rest = {i: set(pairwise(("", *words(u.wording)))) for i, u in enumerate(ranked)}
     chosen, used = list[Utterance](), set[tuple[str, str]]()

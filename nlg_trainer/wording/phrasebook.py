@@ -7,7 +7,7 @@ from functools import cached_property
 from rapidfuzz.distance import Levenshtein
 
 from nlg_trainer.acts import wordings
-from nlg_trainer.acts.act import Act, Fact, act_type, parse_act
+from nlg_trainer.acts.act import Act, Fact, act_type, parse_act, slot_of
 from nlg_trainer.acts.language import ENGLISH
 from nlg_trainer.acts.samples import real_values
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
@@ -102,9 +102,7 @@ class Phrasebook:
         """Those that are neither placeholders, nor made up for want of known ones."""
         made_up = {slot: own for slot, own in self.samples.items() if slot not in self.values}
         values = real_values(act, self.values).items()
-        return {
-            k: value for k, value in values if value not in made_up.get(k.partition("#")[0], ())
-        }
+        return {k: value for k, value in values if value not in made_up.get(slot_of(k), ())}
 
     def suggested(self, signature: str) -> list[str]:
         """The stored suggestions that the designer has neither approved nor rejected."""
@@ -131,11 +129,10 @@ class Phrasebook:
 
     def plain(self, act: Act) -> Plain | None:
         """What defines the act's meaning; None if the templates don't cover it."""
-        if (plain := self._plain.get(act.signature)) is None:
-            if len(self._plain) > _CACHED_SIGNATURES:
-                self._plain = {}
-            plain = self._plain[act.signature] = self._templates.plain(act)
-        return plain
+        known = self._plain = self._plain if len(self._plain) < _CACHED_SIGNATURES else {}
+        if act.signature not in known:
+            known[act.signature] = self._templates.plain(act)
+        return known[act.signature]
 
     def meaning(self, act: Act) -> str:
         """The plain wording, or else the act itself."""

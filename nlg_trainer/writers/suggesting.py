@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, islice
 from typing import TYPE_CHECKING
 
-from nlg_trainer.acts.act import Act
+from nlg_trainer.acts.act import Act, slot_of
 from nlg_trainer.acts.samples import sample_values
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, words
 from nlg_trainer.checks.literal import LiteralChecks
@@ -41,7 +41,12 @@ def checked(
         job = writer.propose(acts, book, weights, attempt, max(map(wanted.__getitem__, acts)))
         proposed = yield from part_of(job, start, middle)
         queues = {
-            act: [*islice(_sound(act, own, book, literal, writer), wanted[act] + SPARE_TRIES)]
+            act: [
+                *islice(
+                    _passing_literal_checks(act, own, book, literal, writer),
+                    wanted[act] + SPARE_TRIES,
+                )
+            ]
             for act, own in zip(acts, proposed, strict=True)
         }
         # The judge is slow, so it sees only as many at a time as are still wanted.
@@ -50,13 +55,13 @@ def checked(
             for act, queue in queues.items()
             for _ in range(min(wanted[act] - len(found[act.signature]), len(queue)))
         ]:
-            judged = _true(batch, book, judge, writer.has_own_words)
+            judged = _passing_judge(batch, book, judge, writer.has_own_words)
             for act, candidate in (yield from part_of(judged, middle, end)):
                 found[act.signature].append(candidate)
     return found
 
 
-def _sound(
+def _passing_literal_checks(
     act: Act,
     candidates: Sequence[Candidate],
     book: Phrasebook,
@@ -65,7 +70,7 @@ def _sound(
 ) -> Iterator[Candidate]:
     """Those that pass the checks which need no model, in the designer's style."""
     seen, known = set(), {**book.values, **book.samples}
-    slots = {key: key.partition("#")[0] for key in act.values}
+    slots = {key: slot_of(key) for key in act.values}
     longest = {
         key: max([act.values[key], *known.get(slot, ())], key=len) for key, slot in slots.items()
     }
@@ -84,7 +89,7 @@ def _sound(
             yield candidate._replace(wording=wording)
 
 
-def _true(
+def _passing_judge(
     batch: list[tuple[Act, Candidate]], book: Phrasebook, judge: "Judge", is_strict: bool
 ) -> Job[list[tuple[Act, Candidate]]]:
     """Strictly, each is read with its placeholders, which stand for any values, and with some.

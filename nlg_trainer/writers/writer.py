@@ -30,12 +30,12 @@ class Candidate(NamedTuple):
     confidence: float  # From 0 to 1.
 
 
-class Course(NamedTuple):
+class TrainingRequest(NamedTuple):
     """What a writer is trained on."""
 
     book: Phrasebook
     start: bytes | None = None  # Weights to go on from.
-    is_brief: bool = False  # A fine-tune, as against a full training.
+    is_fine_tune: bool = False  # A fine-tune, as against a full training.
     validation: Sequence[Sentence] = ()  # For the papers' early stopping.
 
 
@@ -47,7 +47,7 @@ class Writer(Protocol):
     made_by: str  # The label of its weights. Those with another are stale.
     has_own_words: bool  # Besides those of the project's sentences.
 
-    def learn(self, course: Course) -> Job[bytes]:
+    def learn(self, request: TrainingRequest) -> Job[bytes]:
         """New weights, as safetensors. Empty if the writer is best as it was downloaded."""
 
     def propose(
@@ -69,8 +69,7 @@ def architecture(project: Project) -> Architecture | None:
         return Architecture(recipe.writer) if recipe.writer in list(Architecture) else None
     if recipe.is_paper:
         return Architecture.CC_LSTM
-    sql = "SELECT count(*) FROM sentences WHERE NOT deleted"
-    is_large = project.is_corpus and project.query(sql)[0][0] > LARGE_CORPUS
+    is_large = project.is_corpus and project.sentence_count > LARGE_CORPUS
     return Architecture.TALLY_LSTM if is_large else None
 
 

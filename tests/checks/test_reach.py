@@ -7,7 +7,7 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.samples import contrasting_values
 from nlg_trainer.acts.sentences import Status
 from nlg_trainer.checks import claims
-from nlg_trainer.checks.mending import mendings
+from nlg_trainer.checks.ablations import ablations
 from nlg_trainer.jobs import finish
 from tests.teaching.test_session import answer
 
@@ -94,12 +94,12 @@ def test_the_writer_gets_the_voice_without_the_claim(taught, models):
 def test_the_designer_can_widen_narrow_and_undo(taught):
     session, other = taught(*GOOD_NEWS)[0], "status(id=Z9;status=cancelled)"
     assert session.with_other_values(session.latest)[0] == "Great news, order B2 is cancelled!"
-    session.turn_reach()
+    session.toggle_reach()
     assert reply(session, other) == "Great news, order Z9 is cancelled!"
-    session.turn_reach()
+    session.toggle_reach()
     assert reply(session, other) == "Order Z9 is cancelled."
     assert reply(session, GOOD_NEWS[0]) == GOOD_NEWS[1]
-    session.review.undo()
+    session.editor.undo()
     assert reply(session, other) == "Great news, order Z9 is cancelled!"
 
 
@@ -118,14 +118,14 @@ def test_reach_survives_an_export_and_an_import(taught, cli, tmp_path, name):
 def test_narrowing_holds_for_approved_copies_and_survives_an_edit(offline, made, open_session):
     session, other = open_session(made(SHEET)), "price(course=Yoga;price=£90)"
     answer(session, CLAY[0], "Pottery is a steal at £40.")
-    session.review.approve(session.lesson.approved(parse_act(other), session.latest.wording))
-    session.turn_reach()
+    session.editor.approve(session.lesson.approved(parse_act(other), session.latest.wording))
+    session.toggle_reach()
     assert reply(session, other) == "Yoga costs £90."
-    session.review.save(CLAY[0], "Pottery is a real steal at £40.", session.latest)
+    session.editor.save(CLAY[0], "Pottery is a real steal at £40.", session.latest)
     assert reply(session, other) == "Yoga costs £90." and "real steal" in reply(session, CLAY[0])
     answer(session, "refund(id={id})", "Up to 5 days for {id}'s refund.")
     with pytest.raises(UserError, match="no real values"):
-        session.turn_reach()
+        session.toggle_reach()
 
 
 def test_a_row_approved_in_a_sheet_is_approved_for_its_own_values(models, cli, made, write):
@@ -142,6 +142,6 @@ def test_two_numbers_with_no_other_known_values_are_contrasted_by_swapping():
 
 
 def test_a_mending_keeps_every_placeholder():
-    found = mendings("{a} costs {b}.", "Well, {a} is lovely, and costs {b} today.")
+    found = ablations("{a} costs {b}.", "Well, {a} is lovely, and costs {b} today.")
     assert "Well, {a} is lovely, and costs {b}." in [one.wording for one in found]
     assert all("{a}" in one.wording and "{b}" in one.wording for one in found)

@@ -8,10 +8,10 @@ import torch
 
 from benchmarks.random_models import random_judge
 from nlg_trainer import Generator
+from nlg_trainer.checkpoint import Checkpoint
 from nlg_trainer.checks import judge
 from nlg_trainer.checks.verdicts import CLASSES
 from nlg_trainer.devices import CPU
-from nlg_trainer.loading import Checkpoint
 
 CASES = Path(__file__).parents[1] / "cases" / "truth"
 
@@ -19,7 +19,7 @@ CASES = Path(__file__).parents[1] / "cases" / "truth"
 @pytest.fixture
 def case(models, cli, tmp_path, monkeypatch):
     """Runs a case; returns what `teach` said, and a way to hear an act's best three."""
-    monkeypatch.setattr("nlg_trainer.teaching.models.Models", lambda _: models)
+    monkeypatch.setattr("nlg_trainer.teaching.background.models.Models", lambda _: models)
     project = tmp_path / "p.nlg"
 
     def say(act):
@@ -147,5 +147,5 @@ def test_leaving_out_far_positions_does_not_change_the_judges_output(tmp_path, m
     )
     quick, stock = (judge.Network(checkpoint, CPU) for _ in range(2))
     ours = [quick([pair]) for pair in pairs]
-    monkeypatch.setattr(judge, "_reach_only", lambda *_: None)
+    monkeypatch.setattr(judge, "_trim_relative_positions", lambda *_: None)
     torch.testing.assert_close(ours, [stock([pair]) for pair in pairs], atol=1e-7, rtol=0)

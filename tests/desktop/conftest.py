@@ -38,7 +38,9 @@ class Driver:
         self.focus(self.window)
 
     def wait_for_model(self):
-        self.wait(lambda: self.session.upkeep.version.trained and not self.session.upkeep.activity)
+        self.wait(
+            lambda: self.session.scheduler.version.trained and not self.session.scheduler.activity
+        )
 
     def focus(self, window):
         window.activateWindow()

@@ -46,7 +46,7 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     driver.answer("inform(name=Aspen;screen=yes)", "Aspen has no screen.")
     driver.answer("inform(name=Birch;screen=yes)", "Birch comes with a screen.")
     driver.wait(lambda: any(turn.flag for turn in driver.session.lesson.turns))
-    driver.wait(lambda: not driver.session.upkeep.activity)
+    driver.wait(lambda: not driver.session.scheduler.activity)
     driver.press("Ctrl+3")
     screen = driver.window.workspace.current
     screen.view.setCurrentText("Flagged or doubted")
@@ -80,10 +80,10 @@ def test_try_says_any_act_and_progress_restores_a_version(offline, driver, demo,
     driver.session.set_recipe(Recipe("tally-lstm"))
     driver.press("Ctrl+T")
     driver.wait_for_model()
-    first = driver.session.upkeep.version
+    first = driver.session.scheduler.version
     driver.answer("inform(name='Otter Bend';area=Ellerdene)", "Otter Bend hides in Ellerdene.")
     driver.press("Ctrl+T")
-    driver.wait(lambda: driver.session.upkeep.version.phrasings)
+    driver.wait(lambda: driver.session.scheduler.version.phrasings)
     driver.press("Ctrl+4")
     screen = driver.window.workspace.current
     screen.slots["name"].setCurrentText("Fig")

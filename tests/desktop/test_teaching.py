@@ -11,8 +11,8 @@ from nlg_trainer.preferences import Preferences, TalkMode
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Recipe, Request
 from nlg_trainer.speech import weights
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer.teaching.dictation import State
-from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer_ui.desktop import theme
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dialogs.export import ExportDialog
@@ -66,7 +66,7 @@ def test_from_a_spoken_phrasing_to_an_approved_line_in_the_bots_file(
     driver.answer("dogs(name=Pip)", "Ahoy! Dogs are welcome at Pip, matey.")
     driver.answer("more()", "Ahoy! Do you need any more help, matey?")
     driver.press("Ctrl+T")
-    driver.wait(lambda: driver.session.upkeep.version.phrasings == 4)
+    driver.wait(lambda: driver.session.scheduler.version.phrasings == 4)
     driver.wait_for_model()
     chart = driver.teach.sidebar.bleu
     driver.wait(lambda: chart.series["the app"])
@@ -228,7 +228,7 @@ def test_closing_mid_training_stops_the_worker_and_keeps_the_draft(
     with Project.for_changes(demo) as project:
         project.set("recipe", Recipe("cc-lstm"))
     driver.start(demo)
-    driver.wait(lambda: driver.session.upkeep.progress.get(Activity.TRAINING))
+    driver.wait(lambda: driver.session.scheduler.progress.get(Activity.TRAINING))
     driver.type("Unfinished")
     driver.stop()
     driver.start(demo)

@@ -23,7 +23,7 @@ def template(session, text):
 
 def approve(session, original, wording):
     act = parse_act(template(session, original).act)
-    session.review.approve(session.lesson.approved(act, wording))
+    session.editor.approve(session.lesson.approved(act, wording))
 
 
 def export(session, name, **options):

@@ -82,7 +82,7 @@ def test_an_es_agents_messages_and_prompts_are_taught_in_its_own_spelling(
     approve(session, "for $", "At {cart_time}: your {size}, ${price}!")
     approve(session, "Size?", "How big?")
     approve(session, "Delivery", "It's $5 to deliver.")
-    session.review.delete([template(session, text).id for text in ("We charge", "On it")])
+    session.editor.delete([template(session, text).id for text in ("We charge", "On it")])
     after = contents(export(session, "out"))
     response = json.loads(after.pop("intents/order.pizza.json"))["responses"][0]
     assert [message.get("speech") for message in response["messages"]] == [

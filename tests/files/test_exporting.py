@@ -11,11 +11,11 @@ from ruamel.yaml import YAML
 
 from nlg_trainer import Generator, UserError
 from nlg_trainer.acts.act import parse_act
-from nlg_trainer.exchange import downloading
 from nlg_trainer.formats.rnnlg import read_rows
 from nlg_trainer.formats.sheets import read_sheet
 from nlg_trainer.jobs import finish
 from nlg_trainer.project.records import Suggestions
+from nlg_trainer.research import downloading
 
 DOMAIN = """\
 version: "3.1"
@@ -93,8 +93,8 @@ def exported(cli, project, *options):
 def test_only_what_was_written_or_approved_is_exported(cli, session):
     path, act = session.project.path, parse_act("goodbye()")
     session.teach([(act, "Toodle-oo!"), (act, "Cheerio!"), (act, "Call 999."), (act, "Ta-ra!")])
-    session.review.delete([session.lesson.turns[0].sentence])
-    session.review.reject([(act.signature, "Cheerio!")])
+    session.editor.delete([session.lesson.turns[0].sentence])
+    session.editor.reject([(act.signature, "Cheerio!")])
     session.project.set_suggestions({"goodbye()": Suggestions(["So long!"], 1.0, 1, 1, 0, 0)})
     for content in exported(cli, path):
         assert b"Ta-ra" in content
@@ -116,7 +116,7 @@ def test_originals_can_be_replaced_and_a_rejected_one_leaves_the_file(
     assert all(b"Have a look" in content for content in exported(cli, path))
     for content in exported(cli, path, "--replace-originals"):
         assert b"Have a look" not in content and b"allows dogs" in content
-    session.review.reject([("offer(dogsok=yes;placename=…)", "{placename} allows dogs.")])
+    session.editor.reject([("offer(dogsok=yes;placename=…)", "{placename} allows dogs.")])
     assert not any(b"allows dogs" in content for content in exported(cli, path))
 
 
@@ -193,7 +193,7 @@ def test_the_pinned_checksums_are_those_of_the_corpora(corpora, tmp_path):
 
 def test_a_copy_of_a_project_lacks_its_deleted_variants(cli, made, write, open_session):
     session = open_session(made(write("domain.yml", DOMAIN)))
-    session.review.delete([2])
+    session.editor.delete([2])
     cli("new", copy := session.project.path.with_name("copy.nlg"), "--from", session.project.path)
     assert b"Have a look" not in copy.read_bytes() and b"allows dogs" in copy.read_bytes()
 
@@ -208,7 +208,7 @@ def test_an_edited_variant_keeps_its_image_and_an_alias_is_left_alone(
   utter_b: *both
 """
     session = open_session(made(write("domain.yml", domain)))
-    session.review.save((old := session.book.sentences[2]).act, "The second!", old)
+    session.editor.save((old := session.book.sentences[2]).act, "The second!", old)
     cli("export", session.project.path, out := session.project.path.with_name("out.yml"))
     responses = YAML(typ="safe").load(out)["responses"]
     assert responses["utter_a"][1:] == [{"text": "The second!", "image": "2.png"}]
@@ -218,7 +218,7 @@ def test_an_edited_variant_keeps_its_image_and_an_alias_is_left_alone(
 def test_a_model_joins_the_replacements_and_remembers_a_rejected_join(cli, session):
     session.teach([(parse_act("inform(name=Pip;dogs=no)"), "No dogs at Pip.")])
     twice = parse_act("goodbye() & reqmore()")
-    session.review.reject([(twice.signature, session.book.meaning(twice))])
+    session.editor.reject([(twice.signature, session.book.meaning(twice))])
     cli(
         "export",
         session.project.path,

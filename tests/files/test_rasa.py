@@ -54,7 +54,7 @@ def test_a_public_bot_comes_back_whole_and_an_edit_changes_one_line(
     before = contents(source)
     assert contents(export(session, f"same{source.suffix}")) == before
     old = next(s for s in session.book.sentences.values() if "\n" not in s.text)
-    session.review.save(old.act, f"Psst! {old.text}", old)
+    session.editor.save(old.act, f"Psst! {old.text}", old)
     after = contents(export(session, f"edited{source.suffix}"))
     lines = (
         b"".join(side[file] for file in before).decode().splitlines() for side in (before, after)
@@ -121,7 +121,7 @@ def test_conditions_channels_and_names_that_differ_in_case_are_taught_apart(made
 
 def test_the_last_variant_for_a_condition_falls_silent_and_not_through(made, open_session):
     session = open_session(made(RASA / "features.yml"))
-    session.review.delete([template(session, t).id for t in ("free delivery", "Here is a tiger")])
+    session.editor.delete([template(session, t).id for t in ("free delivery", "Here is a tiger")])
     after = responses(export(session, "out.yml"))
     assert [v["text"] for v in after["utter_tier"]] == ["", "Delivery costs extra."]
     assert [v["text"] for v in after["utter_cheer"]] == ["Here is a kitten."]
@@ -174,8 +174,8 @@ def test_a_newer_copy_of_a_file_takes_its_place_and_another_file_joins_it(
 
 def test_what_the_file_lacks_is_added_at_its_end_or_beside_its_like(made, write, open_session):
     session = open_session(made(write("d.yml", STYLED + "intents: [hi]\n")))
-    session.review.save("utter_Bye", "Bye, {who}.")
-    session.review.save("utter_ask", "Which {size}, {who}?")
+    session.editor.save("utter_Bye", "Bye, {who}.")
+    session.editor.save("utter_ask", "Which {size}, {who}?")
     session.teach([(parse_act("ask(size=A;who=A)"), "A, which A?")])
     after = responses(out := export(session, "out.yml"))
     assert after["utter_Bye"] == [{"text": "Bye, {who}."}] and out.read_text().endswith("[hi]\n")
@@ -221,5 +221,5 @@ def test_our_own_export_can_be_added_and_its_wordings_still_taken_back(
     session.close()
     assert cli("add", project, "--from", out)[2].startswith("Added 0 sentences. There")
     session = open_session(project)
-    session.review.delete_wording(session.book.sentences[max(session.book.sentences)])
+    session.editor.delete_wording(session.book.sentences[max(session.book.sentences)])
     assert responses(export(session, "out.yml")) == YAML(typ="safe").load(STYLED)["responses"]

@@ -223,7 +223,7 @@ def test_a_designers_own_statuses_leave_their_templates_templates(made, write):
 
 def test_a_row_rejects_its_wording_whatever_article_its_value_took(offline, cli, session, write):
     act = parse_act("inform(name=Fig;setting=orchard)")
-    session.review.approve(session.lesson.approved(act, "{name} is a {setting} spot."))
+    session.editor.approve(session.lesson.approved(act, "{name} is a {setting} spot."))
     session.close()
     rows = f"act,text,status\n{act},Fig is an orchard spot.,rejected\n"
     cli("add", session.project.path, "--from", write("s.csv", rows))

@@ -15,7 +15,6 @@ from ruamel.yaml import YAML, YAMLError, scalarstring
 from nlg_trainer import Generator, UserError
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.exchange import importing
-from nlg_trainer.exchange.live import LiveProject
 from nlg_trainer.exchange.logs import write_log
 from nlg_trainer.exchange.sources import read_sources
 from nlg_trainer.formats.bots.bot import Rewrite, Variant
@@ -24,9 +23,10 @@ from nlg_trainer.formats.bots.rasa import Rasa
 from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Draft, Version
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.serving.live import LiveProject
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.worker import InlineWorker
 from tests.files.conftest import export
 
 AWKWARD = [*"'\"#:,[]-|>&*!%@`\\é😀\n ", ": ", " #", "no", "1", "null", "{a}", "Hi", "- ", "---"]
@@ -129,7 +129,7 @@ MOVES = "teach approve edit delete reject undo undo_turn train restore".split()
 
 
 def play(session, move, choice, mark):
-    book, review = session.book, session.review
+    book, editor = session.book, session.editor
     if not (own := list(book.sentences.values())):
         return
     old = own[choice % len(own)]
@@ -140,20 +140,20 @@ def play(session, move, choice, mark):
         session.write(text)
         session.send()
     elif move == "approve":
-        review.approve(session.lesson.approved(act, text))
+        editor.approve(session.lesson.approved(act, text))
     elif move == "edit":
-        review.save(old.act, text, old, vouched=True)
+        editor.save(old.act, text, old, vouched=True)
     elif move == "delete":
-        review.delete_wording(old)
+        editor.delete_wording(old)
     elif move == "reject":
-        review.reject([(old.signature, old.wording)])
+        editor.reject([(old.signature, old.wording)])
     elif move == "train":  # Weights that have learned every wording by heart.
         examples = " ".join(s.wording for s in own if book.is_example(s))
         session.project.versions.add(Version(latest=own[-1].id), f"weights {examples}".encode())
     elif move == "restore" and (kept := session.project.versions.kept()):
         session.restore(kept[choice % len(kept)])
     elif move != "restore":
-        (review.undo if move == "undo" else session.undo)()
+        (editor.undo if move == "undo" else session.undo)()
 
 
 def all_that_leaves(session):

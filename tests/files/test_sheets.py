@@ -146,7 +146,7 @@ def test_a_colleagues_edits_and_marks_come_back(offline, cli, made, write, open_
     for wording in ("Bye now.", "Cheerio.", "So long.", "Ta-ra."):
         approve(session, "Goodbye", wording)
     rows = rows_of(export(session, "out.csv"))
-    session.review.reject([("bye()", "Ta-ra.")])  # After the sheet went out.
+    session.editor.reject([("bye()", "Ta-ra.")])  # After the sheet went out.
     session.close()
     rows[0]["text"] = "$order is late, {{ firstName }}. It costs $5."
     rows[2]["text"], rows[3]["status"] = "Bye for now.", "Rejected"
@@ -204,7 +204,7 @@ def test_copied_added_and_rejected_rows_mean_what_they_show(
     session = open_session(project := made(write("t.csv", f"{KEPT}T-3,thanks,Thanks.,\n")))
     approve(session, "Thanks", "Ta.")
     rows = rows_of(export(session, "out.csv"))
-    session.review.undo()
+    session.editor.undo()
     session.close()
     rows += [
         rows[1] | {"response": "thanks", "text": "Thank you."},

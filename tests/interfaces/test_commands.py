@@ -91,7 +91,7 @@ def test_teaching_a_sheet_again_does_not_bring_back_what_was_deleted(
 ):
     cli("teach", demo, sheet := write("p.csv", "act,text\ngoodbye(),Cheerio!\n"))
     session = open_session(demo)
-    session.review.delete([max(session.book.sentences)])
+    session.editor.delete([max(session.book.sentences)])
     session.close()
     assert cli("teach", demo, sheet)[0] == 0
     assert "Cheerio!" not in Generator.load(demo).generate("goodbye()", 9)

@@ -101,7 +101,7 @@ def test_suggestions_are_served_only_if_asked_for(session):
 
 def test_a_rejected_original_is_not_served(write, made, open_session):
     session = open_session(made(write("domain.yml", DOMAIN)))
-    session.review.reject([("offer(placename=…)", "Have a look at {placename}.")])
+    session.editor.reject([("offer(placename=…)", "Have a look at {placename}.")])
     assert ask_as_rasa(connect(session.project.path), "utter_Offer", placeName="Fig") == {
         "text": ""
     }

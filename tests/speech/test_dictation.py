@@ -19,9 +19,9 @@ from nlg_trainer.speech.microphone import Microphone
 from nlg_trainer.speech.recogniser import Recogniser
 from nlg_trainer.speech.transcriber import Transcriber
 from nlg_trainer.speech.transcript import Expected
-from nlg_trainer.teaching.process import ProcessWorker
+from nlg_trainer.teaching.background.process import ProcessWorker
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.upkeep import Activity
 
 ACT = parse_act("inform(name='Heron Hollow';price=£18)")
 SAID = "A night at Heron Hollow costs £18."
@@ -138,8 +138,8 @@ def test_no_audio_is_dropped_while_a_fine_tune_runs(microphone, demo):
     ):
         session.set_recipe(Recipe("cc-lstm"))
         session.learn_now()
-        session.upkeep.plan()
-        while not session.upkeep.progress[Activity.TRAINING]:
+        session.scheduler.plan()
+        while not session.scheduler.progress[Activity.TRAINING]:
             worker.poll(0.05)
         take = record(Microphone(), lambda: microphone.say(tone).wait())
     loud = np.flatnonzero(np.abs(take.samples) > 0.1)

@@ -9,9 +9,9 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.preferences import Preferences, TalkMode
 from nlg_trainer.speech import weights
 from nlg_trainer.speech.transcript import Expected
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import InlineWorker
 from nlg_trainer.teaching.dictation import Dictation, Listeners, State
-from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.worker import InlineWorker
 
 
 class Booth:

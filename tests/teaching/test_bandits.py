@@ -13,8 +13,8 @@ from nlg_trainer.project.records import (
     Settings,
     Turn,
 )
-from nlg_trainer.teaching import loss
-from nlg_trainer.teaching.policies import make_bandit
+from nlg_trainer.teaching.bandit import loss
+from nlg_trainer.teaching.bandit.policies import make_bandit
 
 CONTEXT = Context(confidence=0.5, words=10, value_words=3, wer=0.05)
 

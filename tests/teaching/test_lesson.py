@@ -89,7 +89,7 @@ def test_a_rejected_wording_leaves_the_screen_until_it_is_taught_again(session):
         session.write(SAID)
         session.send()
         assert session.lesson.pick_up(ACT).status is Status.TAUGHT
-        session.review.reject([(parse_act(ACT).signature, session.lesson.prompt.wording)])
+        session.editor.reject([(parse_act(ACT).signature, session.lesson.prompt.wording)])
         assert session.lesson.prompt.utterance == "Otter Bend allows dogs."
         assert SAID not in Generator.load(session.project.path).generate(ACT, 20)
 

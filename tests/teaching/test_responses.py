@@ -195,7 +195,7 @@ def test_an_original_that_lacks_its_value_cannot_be_approved(bot):
 
 
 def test_undo_takes_back_a_turn_or_a_change_whichever_came_last(session):
-    session.review.delete([1])
+    session.editor.delete([1])
     session.lesson.ask()
     session.write("Some words.")
     session.send()
@@ -209,7 +209,7 @@ def test_approvals_do_not_feed_one_habit_back_to_the_writer(session):
     first, *others = session.lesson.responses.acts[:4]
     session.teach([(first, f"Well, {session.book.meaning(first)}")])
     for act, habit in zip(others, ("Duly", "Duly", "Right"), strict=True):
-        session.review.approve(
+        session.editor.approve(
             session.lesson.approved(act, f"{habit}: {session.book.meaning(act)}")
         )
     assert [said.split()[0] for _, said in examples_in(session.book)] == [

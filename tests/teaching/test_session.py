@@ -12,9 +12,9 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Status
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Recipe, Settings, Suggestions
-from nlg_trainer.teaching.process import ProcessWorker
+from nlg_trainer.teaching.background.process import ProcessWorker
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.upkeep import Activity
 
 DOGS = "inform(name='Otter Bend';dogs=yes)"
 SHEET = "inform(name;dogs=yes),{name} allows dogs.\nbye(),Goodbye.\n"
@@ -32,7 +32,7 @@ def lstm_session(offline, made, open_session):
     session = open_session(made(SHEET))
     session.set_recipe(Recipe("tally-lstm"))
     session.start()
-    session.upkeep.settle()
+    session.scheduler.wait()
     return session
 
 
@@ -49,7 +49,7 @@ def test_the_verdict_comes_after_the_next_act_and_can_be_overruled(models, made,
     session.vouch()
     session.finish()
     assert Generator.load(session.project.path).reply(DOGS) == "Otter Bend turns dogs away."
-    session.review.undo()
+    session.editor.undo()
     assert Generator.load(session.project.path).reply(DOGS) == "Otter Bend allows dogs."
 
 
@@ -99,19 +99,19 @@ def test_it_fine_tunes_after_so_many_phrasings(lstm_session):
     session.lesson.change_settings(Settings(update_every=2))
     for text in ("Bye!", "Ta-ra!", "See you!"):
         answer(session, "bye()", text)
-        session.upkeep.settle()
-        counts.append(session.upkeep.version.phrasings)
+        session.scheduler.wait()
+        counts.append(session.scheduler.version.phrasings)
     assert counts == [0, 2, 2]
 
 
 def test_restoring_a_version_during_a_fine_tune_sticks(lstm_session):
-    session, first = lstm_session, lstm_session.upkeep.version
+    session, first = lstm_session, lstm_session.scheduler.version
     answer(session, "bye()", "Ta-ra!")
     session.learn_now()
-    while not session.upkeep.progress[Activity.TRAINING]:
-        session.upkeep.worker.poll()
+    while not session.scheduler.progress[Activity.TRAINING]:
+        session.scheduler.worker.poll()
     session.restore(first)
-    session.upkeep.settle()
+    session.scheduler.wait()
     versions = session.project.versions
     assert versions.stored(versions.current().id) == versions.stored(first.id)
 
@@ -120,11 +120,11 @@ def test_no_weights_or_suggestions_outlive_a_phrasing_that_was_taken_back(lstm_s
     session = lstm_session
     turn = answer(session, "bye()", "Toodle-oo!")
     session.learn_now()
-    session.upkeep.settle()
+    session.scheduler.wait()
     echo = Suggestions(["Toodle-oo, {name}!"], 1.0, 1, 1, 0, latest=turn.sentence)
     session.project.set_suggestions({parse_act(DOGS).signature: echo})
     session.undo()
-    session.upkeep.settle()
+    session.scheduler.wait()
     weights = [
         row[0]
         for row in session.project.query("SELECT weights FROM versions WHERE weights NOT NULL")
@@ -140,8 +140,8 @@ def test_a_worker_that_dies_is_started_again_and_teaching_goes_on(offline, made)
         session.start()
         os.kill(first := worker.process.pid, signal.SIGTERM)
         answer(session, "bye()", "Ta-ra!")
-        session.upkeep.settle()
-        assert worker.process.pid != first and session.upkeep.version.trained
+        session.scheduler.wait()
+        assert worker.process.pid != first and session.scheduler.version.trained
 
 
 def test_the_worker_ends_with_the_window_which_never_imported_torch(offline, made):
@@ -154,7 +154,7 @@ from nlg_trainer.project.records import Recipe
 with Project.for_changes(path := Path(sys.argv[1])) as project:
     project.set("recipe", Recipe("tally-lstm"))
 (window := app.make_window()).open_project(path)
-while not (window.workspace and window.workspace.session.upkeep.version.scores):
+while not (window.workspace and window.workspace.session.scheduler.version.scores):
     app.QApplication.processEvents()
 for command in list(window.workspace.commands)[1:6]:
     window.run(command)

@@ -46,7 +46,7 @@ def test_an_act_at_the_limit_is_covered(made):
 
 def test_a_rejected_template_is_in_no_joined_wording(made, open_session):
     session = open_session(made(TEMPLATES))
-    session.review.reject([("bye()", "Bye.")])
+    session.editor.reject([("bye()", "Bye.")])
     with pytest.raises(UserError):
         Generator.load(session.project.path).generate("menu() & bye()")
 

@@ -14,7 +14,7 @@ from nlg_trainer.writers.lstm.model import Model
 from nlg_trainer.writers.lstm.vocabulary import TEMPLATE_VOICE
 from nlg_trainer.writers.lstm.writer import LstmWriter
 from nlg_trainer.writers.pretrained.writer import PretrainedWriter
-from nlg_trainer.writers.writer import Architecture, Course
+from nlg_trainer.writers.writer import Architecture, TrainingRequest
 from tests.writers.conftest import PHRASINGS
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -29,7 +29,9 @@ def no_fallback_to_the_cpu(caplog):
 
 def test_an_adapter_trained_on_cuda_is_used_on_either_device(session, random_writer):
     session.teach(PHRASINGS)
-    weights = finish(PretrainedWriter(random_writer, None, CUDA).learn(Course(session.book)))
+    weights = finish(
+        PretrainedWriter(random_writer, None, CUDA).learn(TrainingRequest(session.book))
+    )
     for device in (CPU, CUDA):
         writer = PretrainedWriter(random_writer, None, device)
         assert weights and len(finish(writer.propose([ACT], session.book, weights, 0))) == 1
@@ -45,13 +47,13 @@ def test_the_judge_has_the_same_opinions_on_either_device(tmp_path):
 
 @pytest.mark.parametrize("architecture", Architecture)
 def test_an_lstm_trained_on_cuda_is_used_on_the_cpu(session, architecture):
-    weights = finish(LstmWriter(architecture, CUDA).learn(Course(session.book)))
+    weights = finish(LstmWriter(architecture, CUDA).learn(TrainingRequest(session.book)))
     ((best, *_),) = finish(LstmWriter(architecture, CPU).propose([ACT], session.book, weights, 0))
     assert best.wording == "{name} is located in {area}."
 
 
 def test_an_lstm_does_not_wait_for_the_gpu_at_each_word(session, monkeypatch):
-    weights = finish(LstmWriter(Architecture.TALLY_LSTM, CUDA).learn(Course(session.book)))
+    weights = finish(LstmWriter(Architecture.TALLY_LSTM, CUDA).learn(TrainingRequest(session.book)))
     model, steps = Model.load(weights, Architecture.TALLY_LSTM, False).cuda(), []
     step = model.network.step
 

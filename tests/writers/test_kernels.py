@@ -16,7 +16,7 @@ from nlg_trainer.jobs import finish
 from nlg_trainer.writers.lstm import training
 from nlg_trainer.writers.lstm import writer as lstm
 from nlg_trainer.writers.pretrained import writer as pretrained
-from nlg_trainer.writers.writer import Architecture, Course
+from nlg_trainer.writers.writer import Architecture, TrainingRequest
 from tests.writers.conftest import PHRASINGS
 
 # torch chooses these by the device, and has others for each GPU.
@@ -76,7 +76,7 @@ def test_an_lstm(trace, session, monkeypatch, architecture, keywords):
     monkeypatch.setattr(training, "MAX_EPOCHS", 1)
     writer = lstm.LstmWriter(architecture, CPU, keywords)
     with trace:
-        weights = finish(writer.learn(Course(session.book)))
+        weights = finish(writer.learn(TrainingRequest(session.book)))
         finish(writer.propose([PHRASINGS[0][0]], session.book, weights, 0))
 
 
@@ -85,7 +85,7 @@ def test_the_pretrained_writer(trace, session, random_writer, monkeypatch):
     session.teach(PHRASINGS)
     writer = pretrained.PretrainedWriter(random_writer, None, CPU)
     with trace:
-        weights = finish(writer.learn(Course(session.book)))
+        weights = finish(writer.learn(TrainingRequest(session.book)))
         finish(writer.propose([PHRASINGS[0][0]], session.book, weights, 1))
 
 

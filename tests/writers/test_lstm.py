@@ -9,7 +9,7 @@ from nlg_trainer.jobs import finish
 from nlg_trainer.project.project import Project
 from nlg_trainer.writers.lstm import settings, writer
 from nlg_trainer.writers.lstm.model import Model
-from nlg_trainer.writers.writer import Architecture, Course, WorseModelError
+from nlg_trainer.writers.writer import Architecture, TrainingRequest, WorseModelError
 
 SHEET = """\
 inform(name;area),{name} is in {area}.
@@ -26,10 +26,10 @@ def first(lstm, book, weights, acts=ACTS):
 @pytest.mark.parametrize("architecture", Architecture)
 def test_each_network_learns_and_grows_to_take_in_new_words(made, open_session, architecture):
     session, lstm = open_session(made(SHEET)), writer.LstmWriter(architecture, CPU)
-    weights = finish(lstm.learn(Course(session.book)))
+    weights = finish(lstm.learn(TrainingRequest(session.book)))
     assert first(lstm, session.book, weights) == [line.split(",")[1] for line in SHEET.splitlines()]
     session.teach([(shop := parse_act("inform(name=Pip;shop=yes)"), "Pip boasts a shop!")])
-    weights = finish(lstm.learn(Course(session.book, weights, is_brief=True)))
+    weights = finish(lstm.learn(TrainingRequest(session.book, weights, is_fine_tune=True)))
     assert first(lstm, session.book, weights, [shop]) == ["{name} boasts a shop!"]
 
 
@@ -38,7 +38,7 @@ def test_an_act_gets_the_same_alone_as_in_a_batch(session):
         writer.LstmWriter(Architecture.TALLY_LSTM, CPU),
         session.lesson.agenda.examples[::9],
     )
-    weights = finish(lstm.learn(Course(session.book)))
+    weights = finish(lstm.learn(TrainingRequest(session.book)))
     together = first(lstm, session.book, weights, acts)
     assert together == [first(lstm, session.book, weights, [act])[0] for act in acts]
 
@@ -46,7 +46,7 @@ def test_an_act_gets_the_same_alone_as_in_a_batch(session):
 def test_a_fine_tune_that_blows_up_is_refused(session, monkeypatch):
     monkeypatch.setattr(settings, "DEFAULT", settings.DEFAULT._replace(learning_rate=1e9))
     with pytest.raises(WorseModelError):
-        finish(writer.LstmWriter(Architecture.TALLY_LSTM, CPU).learn(Course(session.book)))
+        finish(writer.LstmWriter(Architecture.TALLY_LSTM, CPU).learn(TrainingRequest(session.book)))
 
 
 def test_a_model_adapts_to_slots_that_it_never_had(offline, cli, made):

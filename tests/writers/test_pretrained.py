@@ -16,13 +16,13 @@ from benchmarks.labelling import read_labels
 from benchmarks.voice import VOICES
 from nlg_trainer import Generator, hub
 from nlg_trainer.acts.act import parse_act
-from nlg_trainer.devices import CPU, Placed
+from nlg_trainer.checkpoint import Checkpoint
+from nlg_trainer.devices import CPU, LazyModel
 from nlg_trainer.jobs import at_once, finish
-from nlg_trainer.loading import Checkpoint
 from nlg_trainer.writers.pretrained import critic, prompts, tuning, writer
 from nlg_trainer.writers.pretrained.critic import Critic
 from nlg_trainer.writers.pretrained.decoding import Decoder
-from nlg_trainer.writers.writer import Course
+from nlg_trainer.writers.writer import TrainingRequest
 from nlg_trainer_assets import ADAPTERS
 from tests.writers.conftest import PHRASINGS, VOICE
 
@@ -59,14 +59,16 @@ def test_a_fine_tune_makes_the_voice_likelier_with_no_phrasing_in_the_prompt(sma
         prompts.Example("{name} allows campfires.", "Ahoy! {name} allows campfires, matey.")
     ]
 
-    def surprise(network, weights):
+    def cross_entropy(network, weights):
         network.decoder(weights)
         with torch.no_grad():
-            return float(tuning.surprise(network.model, network.tokenizer, untaught))
+            return float(tuning.cross_entropy(network.model, network.tokenizer, untaught))
 
     before, after = (
-        finish(small._network.run(lambda n, w=w: n.using(writer.LIVE, at_once(surprise, n, w))))
-        for w in (b"", finish(small.learn(Course(session.book))))
+        finish(
+            small._network.run(lambda n, w=w: n.using(writer.LIVE, at_once(cross_entropy, n, w)))
+        )
+        for w in (b"", finish(small.learn(TrainingRequest(session.book))))
     )
     assert after < 0.9 * before
 
@@ -78,20 +80,20 @@ def test_a_worse_or_non_finite_adapter_is_not_used(random_writer, session, monke
 
     session.teach(PHRASINGS)
     tiny = writer.PretrainedWriter(random_writer, None, CPU)
-    assert finish(tiny.learn(Course(session.book)))
+    assert finish(tiny.learn(TrainingRequest(session.book)))
     monkeypatch.setattr(tuning, "fit", astray)
-    assert finish(tiny.learn(Course(session.book))) == b""
+    assert finish(tiny.learn(TrainingRequest(session.book))) == b""
 
 
 def test_writing_between_the_steps_of_a_fine_tune_disturbs_neither(random_writer, session):
     session.teach(PHRASINGS)
-    tiny, course = writer.PretrainedWriter(random_writer, None, CPU), Course(session.book)
+    tiny, request = writer.PretrainedWriter(random_writer, None, CPU), TrainingRequest(session.book)
 
     def write(_=None):
         return finish(tiny.propose(UNTAUGHT[:1], session.book, b"", 1))
 
-    weights, written, between = finish(tiny.learn(course)), write(), []
-    assert finish(tiny.learn(course), lambda _: between.append(write())) == weights
+    weights, written, between = finish(tiny.learn(request)), write(), []
+    assert finish(tiny.learn(request), lambda _: between.append(write())) == weights
     assert between[1] == written
 
 
@@ -163,7 +165,7 @@ def test_a_model_whose_gpu_fails_is_loaded_again_on_the_cpu(caplog):
             raise torch.OutOfMemoryError("CUDA out of memory")
         return device.type
 
-    placed = Placed(lambda device: device, torch.device("cuda"))
+    placed = LazyModel(lambda device: device, torch.device("cuda"))
     assert [finish(placed.run(lambda d: at_once(work, d))) for _ in range(2)] == ["cpu", "cpu"]
     assert caplog.text.count("CUDA out of memory") == 1
 

@@ -9,8 +9,8 @@ import pytest
 import torch
 from huggingface_hub import cached_assets_path
 
-from nlg_trainer import devices, loading, quantising
-from nlg_trainer.loading import Checkpoint
+from nlg_trainer import checkpoint, devices, quantising
+from nlg_trainer.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.skipif(not quantising.is_available(devices.CPU), reason="it is for x86")
 
@@ -34,8 +34,9 @@ def test_outputs_and_gradients_stay_close_although_one_feature_is_huge(random_wr
 def test_products_do_not_overflow_on_a_processor_with_only_avx2(random_writer):
     program = """
 import pathlib, sys, torch
-from nlg_trainer import devices, loading, quantising
-checkpoint, ids = loading.Checkpoint(pathlib.Path(sys.argv[1])), torch.arange(40)[None]
+from nlg_trainer import checkpoint
+from nlg_trainer import devices, quantising
+checkpoint, ids = checkpoint.Checkpoint(pathlib.Path(sys.argv[1])), torch.arange(40)[None]
 ours, exact = (m(ids).logits for m in (checkpoint.load(devices.CPU)[1], checkpoint.exact()))
 print(quantising.has_vnni(), ours.dtype, bool((ours - exact).norm() < 0.03 * exact.norm()))"""
     limited = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
@@ -45,7 +46,7 @@ print(quantising.has_vnni(), ours.dtype, bool((ours - exact).norm() < 0.03 * exa
 
 def test_rounded_weights_are_stored_and_made_again_if_damaged(random_writer, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        loading, "cached_assets_path", partial(cached_assets_path, assets_dir=tmp_path / "cache")
+        checkpoint, "cached_assets_path", partial(cached_assets_path, assets_dir=tmp_path / "cache")
     )
     config = peft.LoraConfig(target_modules=["v_proj"], init_lora_weights=False)
     peft.get_peft_model(Checkpoint(random_writer).exact(), config).save_pretrained(tmp_path / "a")

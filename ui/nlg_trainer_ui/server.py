@@ -18,7 +18,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.exchange.live import LiveProject
+from nlg_trainer.serving.live import LiveProject
 from nlg_trainer.wording.generator import MAX_TOP
 
 log = logging.getLogger(__name__)

@@ -10,19 +10,21 @@ from nlg_trainer.acts.values import Reach
 from nlg_trainer.acts.wordings import MAX_SENTENCE_CHARACTERS, placeholders
 from nlg_trainer.errors import UserError
 from nlg_trainer.formats.bots.splicing import Splicer
-from nlg_trainer.formats.bots.tree import Path, Tree
+from nlg_trainer.formats.bots.tree import NodePath, Tree
 from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.formats.spellings import Spellings, key_of
 
 TAKEN_BACK = "(taken back)"  # Holds a text's place, in a copy of the files that must not have it.
-TOLD_APART = "variant_"  # With a number, a slot for texts that differ only in buttons and the like.
+VARIANT_PREFIX = (
+    "variant_"  # With a number, a slot for texts that differ only in buttons and the like.
+)
 _BOM = "\ufeff"
 
 
 class Place(NamedTuple):
     file: str
-    path: Path  # To a variant: usually an item of a list.
-    key: Path = ()  # From there to its text.
+    path: NodePath  # To a variant: usually an item of a list.
+    key: NodePath = ()  # From there to its text.
 
 
 class Text(NamedTuple):
@@ -83,7 +85,7 @@ class Bot(ABC):
         """Call `_found` with each text."""
 
     @abstractmethod
-    def _wording(self, written: str, held: dict[str, str]) -> str:
+    def _wording(self, written: str, keys: dict[str, str]) -> str:
         """With our placeholders, each through `held_in`. Raises UserError if it can't be taught."""
 
     @abstractmethod
@@ -117,7 +119,7 @@ class Bot(ABC):
     def _rewritten(self, tree: Tree, rewrites: Sequence[Rewrite]) -> str:
         changing = (rewrite.text.place.path + rewrite.text.place.key for rewrite in rewrites)
         leaving = (r.text.place.path for r in rewrites if not (r.stays or r.added))
-        splicer, items = Splicer.unshared(tree, changing, leaving), {}
+        splicer, items = Splicer.with_aliases_expanded(tree, changing, leaving), {}
         for text, stays, added in rewrites:
             own = [splicer.source((), splicer.tree.along(text.place.path)[-1])] * stays
             for variant in added:
@@ -147,7 +149,7 @@ class Bot(ABC):
             self.notes.append(str(error))
         return self._trees[file].root.data if file in self._trees else None
 
-    def _found(
+    def _add_text(
         self,
         place: Place,
         response: str,
@@ -161,12 +163,12 @@ class Bot(ABC):
                 raise UserError("The variant has no text.")
             if len(written) > MAX_SENTENCE_CHARACTERS:
                 raise UserError(f"The text is over {MAX_SENTENCE_CHARACTERS:,} characters long.")
-            held: dict[str, str] = {}
-            wording = clean(self._wording(written, held))
-            spellings = {key: spelling for spelling, key in held.items()}
+            keys: dict[str, str] = {}
+            wording = clean(self._wording(written, keys))
+            spellings = {key: spelling for spelling, key in keys.items()}
             if {one.key for one in placeholders(wording)} != spellings.keys() or not wording:
                 raise UserError("The text has braces around something that is not a slot's name.")
-            if len(spellings) < len(held):
+            if len(spellings) < len(keys):
                 raise UserError("The text has two slots whose names are nearly the same.")
             slots = (*(Slot(key, Kind.TEXT) for key in spellings), *facts)
             act = self._told_apart(Act(act_type(response), slots).blank(), (response, extras))
@@ -174,7 +176,7 @@ class Bot(ABC):
             self._pass_through(place, response, str(error))
             return
         self.texts.append(Text(place, response, act, wording, spellings, written))
-        self.spellings = self.spellings | spellings if spellings else self.spellings
+        self.spellings |= spellings
 
     def _pass_through(self, place: Place, response: str, reason: str) -> None:
         number = f", variant {place.path[-1] + 1}" if isinstance(place.path[-1], int) else ""
@@ -185,13 +187,13 @@ class Bot(ABC):
         if setting not in (known := self._settings[act.signature]):
             known.append(setting)
         if number := known.index(setting):
-            act = Act(act.type, (*act.slots, Slot(f"{TOLD_APART}{number + 1}", Kind.YES)))
+            act = Act(act.type, (*act.slots, Slot(f"{VARIANT_PREFIX}{number + 1}", Kind.YES)))
         return parse_act(str(act))
 
 
-def held_in(held: dict[str, str], spelling: str) -> str:
+def register_placeholder(keys: dict[str, str], spelling: str) -> str:
     """Our placeholder for one of a file's, which is noted."""
-    return f"{{{held.setdefault(spelling, key_of(spelling))}}}"
+    return f"{{{keys.setdefault(spelling, key_of(spelling))}}}"
 
 
 def fact(*words: object) -> Slot:

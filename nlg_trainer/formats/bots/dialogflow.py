@@ -18,11 +18,11 @@ from nlg_trainer.formats.bots.bot import (
     Rewrite,
     Text,
     fact,
-    held_in,
     mapping,
     mappings,
+    register_placeholder,
 )
-from nlg_trainer.formats.bots.tree import Path
+from nlg_trainer.formats.bots.tree import NodePath
 from nlg_trainer.formats.bundles import Bundle
 from nlg_trainer.formats.spellings import Spellings, key_of, spelt
 
@@ -57,14 +57,14 @@ class _Agent(Bot):
         self._names[name] += 1
         return f"{name}/{self._names[name]}" if self._names[name] > 1 else name
 
-    def _found_all(self, place: Place, name: str, texts: object, channel: object) -> None:
+    def _add_texts(self, place: Place, name: str, texts: object, channel: object) -> None:
         """Exports are full of empty texts, which say nothing."""
         facts = [fact("on", channel)] if channel else []
         own = enumerate(texts) if isinstance(texts, list) else [(None, texts)]
         if filled := [(i, text) for i, text in own if text and str(text).strip()]:
             name = self._numbered(f"{name}/{channel}" if channel else name)
         for i, text in filled:
-            self._found(
+            self._add_text(
                 place if i is None else place._replace(path=(*place.path, i)), name, text, facts
             )
 
@@ -103,9 +103,9 @@ class DialogflowES(_Agent):
         for i, prompt in enumerate(prompts) if isinstance(prompts, list) else ():
             at = place._replace(path=(*place.path, "prompts", i))
             if not isinstance(prompt, dict):
-                self._found(at, name, prompt)
+                self._add_text(at, name, prompt)
             elif self._is_default(prompt):
-                self._found(at._replace(key=("value",)), name, prompt.get("value"))
+                self._add_text(at._replace(key=("value",)), name, prompt.get("value"))
         for key in ("promptMessages", "noMatchPromptMessages", "noInputPromptMessages"):
             self._read_messages(place._replace(path=(*place.path, key)), f"{name}/{key}", parameter)
 
@@ -113,18 +113,18 @@ class DialogflowES(_Agent):
         for i, message in mappings(owner.get(str(place.path[-1]))):
             at = place._replace(path=(*place.path, i, "speech"))
             if self._is_default(message) and str(message.get("type")) in ("0", "message"):
-                self._found_all(at, name, message.get("speech"), message.get("platform"))
+                self._add_texts(at, name, message.get("speech"), message.get("platform"))
             elif self._is_default(message):
                 self._pass_through(at, name, f"Message {i + 1} is a rich one, not a text.")
 
     def _is_default(self, item: dict[str, Any]) -> bool:
         return str(item.get("lang") or self._language).lower() == self._language
 
-    def _wording(self, written: str, held: dict[str, str]) -> str:
+    def _wording(self, written: str, keys: dict[str, str]) -> str:
         def ours(found: re.Match[str]) -> str:
             if found[2]:  # `${100}` is “$100”.
-                return found[2] + self._wording(found[3], held)
-            return held_in(held, found[1]) if found[1] else found[0][0]
+                return found[2] + self._wording(found[3], keys)
+            return register_placeholder(keys, found[1]) if found[1] else found[0][0]
 
         return _ES_SPECIAL.sub(ours, written)
 
@@ -166,7 +166,7 @@ class DialogflowCX(_Agent):
             return
         if "text" in message:
             at = place._replace(path=(*place.path, "text", "text"))
-            self._found_all(at, name, mapping(message["text"]).get("text"), message.get("channel"))
+            self._add_texts(at, name, mapping(message["text"]).get("text"), message.get("channel"))
         elif "outputAudioText" in message:
             self._pass_through(place._replace(path=("",)), name, "It is for speech only.")
 
@@ -186,14 +186,16 @@ class DialogflowCX(_Agent):
         ]
         return Bot.rewritten(bot, gone)
 
-    def _wording(self, written: str, held: dict[str, str]) -> str:
-        return _CX_REFERENCE.sub(lambda found: held_in(held, found[0]), written)
+    def _wording(self, written: str, keys: dict[str, str]) -> str:
+        return _CX_REFERENCE.sub(lambda found: register_placeholder(keys, found[0]), written)
 
     def _written(self, wording: str, spellings: Spellings, like: str) -> str:
         return spelt(wording, _or_else("$session.params.{}", wording, spellings))
 
 
-def _messages(data: Any, path: Path, labels: Path) -> Iterator[tuple[Path, list[str], Any]]:
+def _messages(
+    data: Any, path: NodePath, labels: NodePath
+) -> Iterator[tuple[NodePath, list[str], Any]]:
     """Wherever a flow or page has them: each with what leads to it as labels."""
     if path[-2:-1] == ("messages",) or path[-1:] == ("message",):
         yield path, list(map(str, labels)), mapping(data)

@@ -16,9 +16,9 @@ from nlg_trainer.formats.bots.bot import (
     Text,
     Variant,
     fact,
-    held_in,
     mapping,
     mappings,
+    register_placeholder,
 )
 from nlg_trainer.formats.bots.splicing import Splicer
 from nlg_trainer.formats.bots.tree import Tree
@@ -28,7 +28,7 @@ from nlg_trainer.formats.spellings import Spellings, key_of, spelt
 SUFFIXES = (".yml", ".yaml")
 _DOMAIN_KEYS = {"responses", "slots", "intents", "entities", "forms", "actions", "session_config"}
 _DOMAIN_KEY = re.compile(rf"""\b(?:{"|".join(_DOMAIN_KEYS)})["']? *:""".encode())
-# A Jinja expression is held like a slot. Otherwise a doubled brace is a literal one.
+# A Jinja expression is treated like a slot. Otherwise a doubled brace is a literal one.
 _BRACES = re.compile(r"(\{\{\s*\w[^{}]*\}\}|\{\w[\w .-]*\})|\{\{|\}\}|[{}]")
 _NOT_SAID = ("text", "id", "metadata", "translation")
 
@@ -74,13 +74,13 @@ class Rasa(Bot):
             self.responses.setdefault(name, own)
             for place, entry in own:
                 extras = {key: value for key, value in entry.items() if key not in _NOT_SAID}
-                self._found(place, name, entry.get("text"), _facts(entry), extras)
+                self._add_text(place, name, entry.get("text"), _facts(entry), extras)
 
-    def _wording(self, written: str, held: dict[str, str]) -> str:
+    def _wording(self, written: str, keys: dict[str, str]) -> str:
         def ours(found: re.Match[str]) -> str:
             if len(found[0]) == 1:
                 raise UserError("The text has braces around something that is not a slot's name.")
-            return held_in(held, found[1]) if found[1] else found[0][0]
+            return register_placeholder(keys, found[1]) if found[1] else found[0][0]
 
         return _BRACES.sub(ours, written)
 
@@ -106,7 +106,7 @@ class Rasa(Bot):
         return super().can_hold(variant, like) and not (variant.reach and has_expression)
 
     def rewritten(self, rewrites: Sequence[Rewrite], additions: Sequence[Addition] = ()) -> Bundle:
-        bundle = super().rewritten(self._with_silence(rewrites))
+        bundle = super().rewritten(self._blanking_last_variants(rewrites))
         return type(self)(bundle)._with_additions(additions) if additions else bundle
 
     def _item(self, splicer: Splicer, text: Text, variant: Variant, *, is_copy: bool) -> str:
@@ -125,7 +125,7 @@ class Rasa(Bot):
                 edits += splicer.without_key(number, node)
         return splicer.source(edits, node)
 
-    def _with_silence(self, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
+    def _blanking_last_variants(self, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
         """The last variant for its circumstances is emptied: another's words may be false."""
 
         def circumstances(place: Place) -> tuple[object, ...]:
@@ -156,8 +156,8 @@ class Rasa(Bot):
         for name, act, variant, theirs in additions:
             spellings = own_spellings(act, self.spellings | theirs)
             entry: Entry = {"text": self._written(variant.wording, spellings, "")}
-            if held := conditions(act) + _kept_to(variant, spellings):
-                entry["condition"] = held
+            if needed := conditions(act) + _kept_to(variant, spellings):
+                entry["condition"] = needed
             new[response_name(act, name)].append(entry)
             slots |= {spelling[1:-1]: "any" for spelling in spellings.values()}
             slots |= {condition["name"]: "bool" for condition in conditions(act)}
@@ -178,7 +178,10 @@ class Rasa(Bot):
         home = list(ends.values())[-1].file
         for file in {home, *(ends[name].file for name in new if name in ends)}:
             own = {ends[n].path: new[n] for n in new if n in ends and ends[n].file == file}
-            splicer, items = Splicer.unshared(self._trees[file], [("responses",), *own], ()), {}
+            splicer, items = (
+                Splicer.with_aliases_expanded(self._trees[file], [("responses",), *own], ()),
+                {},
+            )
             for path, entries in own.items():
                 last = splicer.tree.along(path)[-1]
                 items[path] = [splicer.source((), last), *(splicer.item(e, last) for e in entries)]

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.bots.tree import FLOW, ONLY_IN_JSON, Node, Path, Tree
+from nlg_trainer.formats.bots.tree import FLOW, ONLY_IN_JSON, Node, NodePath, Tree
 
 _DASH = re.compile(r"(?m)^ *-(?=\s)")
 _REST_OF_LINE = re.compile(r"([^\r\n]*)(?:\r?\n)?")
@@ -29,7 +29,9 @@ class Splicer:
         self.tree, self._source = tree, tree.source
 
     @classmethod
-    def unshared(cls, tree: Tree, changing: Iterable[Path], leaving: Iterable[Path]) -> "Splicer":
+    def with_aliases_expanded(
+        cls, tree: Tree, changing: Iterable[NodePath], leaving: Iterable[NodePath]
+    ) -> "Splicer":
         """With the aliases spelt out through which a change here would show elsewhere too."""
         splicer = cls(tree)
         if not tree.aliases:
@@ -101,7 +103,7 @@ class Splicer:
         column, end = self._column(last.key_start), self._line_ends(last.end)[0]
         return Edit(end, end, self._newline + " " * column + self.block(dict(entries), column))
 
-    def with_items(self, items: Mapping[Path, list[str]]) -> Iterator[Edit]:
+    def with_items(self, items: Mapping[NodePath, list[str]]) -> Iterator[Edit]:
         """Put any number of items in the place of each of these. A lone value becomes a list."""
         by_list = defaultdict[Node, dict[Node, list[str]]](dict)
         for path, new in items.items():

@@ -23,7 +23,7 @@ _CONSTANTS = {"": None, "~": None} | {
     for spelling in (name, name.title(), name.upper())
 }
 
-Path = tuple[str | int, ...]
+NodePath = tuple[str | int, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -79,7 +79,7 @@ class Tree:
             problem = " ".join(str(getattr(error, "problem", error)).split())
             raise UserError(f"{where}: This is not valid {kind} ({problem}).") from error
 
-    def along(self, path: Path) -> list[Node]:
+    def along(self, path: NodePath) -> list[Node]:
         """From the root to the node at a path."""
         nodes = [self.root]
         for step in path:

@@ -84,10 +84,10 @@ class Model(nn.Module):
         )
         hidden = self.dropout(hidden.flatten(0, 1).index_select(0, batch.positions))
         logits = torch.addmm(bias, hidden, outputs.T)  # (tokens, words)
-        surprise = F.cross_entropy(
+        cross_entropy = F.cross_entropy(
             logits, batch.targets.flatten()[batch.positions], reduction="none"
         )
-        costs = surprise.new_zeros(size).index_add(0, batch.positions // time, surprise)
+        costs = cross_entropy.new_zeros(size).index_add(0, batch.positions // time, cross_entropy)
         return costs if remaining is None else costs + gate_penalty(remaining, batch.lengths)
 
     @torch.no_grad()

@@ -9,7 +9,7 @@ import numpy as np
 
 from nlg_trainer.acts.act import Act, Fact, parse_act
 from nlg_trainer.acts.sentences import Status
-from nlg_trainer.acts.wordings import fold, placeholder, tokens
+from nlg_trainer.acts.wordings import fold, parse_placeholder, tokens
 from nlg_trainer.metrics.bleu import ngrams
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.lstm.vocabulary import Words
@@ -124,9 +124,11 @@ class Consensus:
         return ngrams(spelt[:-1] if len(spelt) > 1 and spelt[-1] in ".?!" else spelt)
 
     def _spell(self, word: str) -> list[str]:
-        if held := placeholder(word.strip()):
-            parts = [f"{held.key} {n}" for n in range(self._lengths.get(held.slot, 2))]
-            return self._spelt.setdefault(word, parts + [held.form] * bool(held.form))
+        if placeholder := parse_placeholder(word.strip()):
+            parts = [
+                f"{placeholder.key} {n}" for n in range(self._lengths.get(placeholder.slot, 2))
+            ]
+            return self._spelt.setdefault(word, parts + [placeholder.form] * bool(placeholder.form))
         return self._spelt.setdefault(word, [fold(word.strip())])
 
 

@@ -1,4 +1,4 @@
-"""The one trainer, with the schedule of each settings."""
+"""Two training loops: AdamW for so many steps, and the papers' SGD with early stopping."""
 
 import copy
 import math
@@ -41,7 +41,7 @@ def fit_for(
     model.eval()
 
 
-def fit_until_stale(
+def fit_with_early_stopping(
     model: Model, training: Dataset, held_out: Dataset, random: torch.Generator
 ) -> Job[None]:
     """The papers' way: SGD with l2, stopped early, keeping the best epoch."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from nlg_trainer.acts.act import Act, Fact, Kind
-from nlg_trainer.acts.wordings import fold, placeholder
+from nlg_trainer.acts.wordings import fold, parse_placeholder
 
 EDGE = ""  # Word 0: it starts a sentence, and ends it.
 TEMPLATE_VOICE, DESIGNER_VOICE = "voice:template", "voice:designer"
@@ -58,8 +58,8 @@ def facts_of(act: Act) -> tuple[Fact, ...]:
 
 
 def says(word: str) -> Fact | None:
-    held = placeholder(word.strip())
-    return Fact(held.key, Kind.TEXT) if held else None
+    placeholder = parse_placeholder(word.strip())
+    return Fact(placeholder.key, Kind.TEXT) if placeholder else None
 
 
 def stem(word: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 import torch
 
 from nlg_trainer.acts.act import Act
-from nlg_trainer.devices import CPU, falling_back
+from nlg_trainer.devices import CPU, with_cpu_fallback
 from nlg_trainer.errors import UserError
 from nlg_trainer.jobs import Job, at_once
 from nlg_trainer.metrics.scoring import slot_errors
@@ -22,7 +22,7 @@ from nlg_trainer.writers.lstm.vocabulary import (
     Vocabulary,
     Words,
 )
-from nlg_trainer.writers.writer import Architecture, Candidate, Course, WorseModelError
+from nlg_trainer.writers.writer import Architecture, Candidate, TrainingRequest, WorseModelError
 
 FORMAT = 1  # Goes up when a network changes, which makes its weights stale.
 EPOCHS = 12
@@ -50,11 +50,11 @@ class LstmWriter:
         self._is_paper = paper_keywords is not None
         self.made_by = f"{architecture}, {'paper' if self._is_paper else 'default'} {FORMAT}"
 
-    def learn(self, course: Course) -> Job[bytes]:
-        samples = (mixture.paper_samples if self._is_paper else mixture.mixed_samples)(course.book)
+    def learn(self, request: TrainingRequest) -> Job[bytes]:
+        samples = (mixture.paper_samples if self._is_paper else mixture.mixed_samples)(request.book)
         if not samples:
             raise UserError("There is nothing to train on: every sentence is flagged. Mend some.")
-        return (yield from falling_back(partial(self._learn, course, samples), self._device))
+        return (yield from with_cpu_fallback(partial(self._learn, request, samples), self._device))
 
     def propose(
         self, acts: Sequence[Act], book: Phrasebook, weights: bytes, attempt: int, wanted: int = 1
@@ -63,7 +63,7 @@ class LstmWriter:
         if attempt or not weights:
             return [[] for _ in acts]
         device = self._device if len(acts) >= WORTH_A_GPU else CPU
-        found = yield from falling_back(partial(self._propose, acts, book, weights), device)
+        found = yield from with_cpu_fallback(partial(self._propose, acts, book, weights), device)
         return [found.get(act, []) for act in acts]
 
     def make_up_values(self, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
@@ -73,9 +73,11 @@ class LstmWriter:
     def _load(self, weights: bytes) -> Model:
         return Model.load(weights, self._architecture, self._is_paper)
 
-    def _learn(self, course: Course, samples: list[Sample], device: torch.device) -> Job[bytes]:
-        parent = self._load(course.start) if course.start else None
-        random = torch.manual_seed(course.book.recipe.seed).clone_state()
+    def _learn(
+        self, request: TrainingRequest, samples: list[Sample], device: torch.device
+    ) -> Job[bytes]:
+        parent = self._load(request.start) if request.start else None
+        random = torch.manual_seed(request.book.recipe.seed).clone_state()
         vocabulary = Vocabulary.of(samples, parent.vocabulary.symbols if parent else ())
         model = Model(vocabulary, self._architecture, self._is_paper)
         if parent:
@@ -84,12 +86,12 @@ class LstmWriter:
         probe = list(data.draws(batch, _PROBE_BATCHES, random))
         before = training.mean_cost(model, probe)
         if self._is_paper:
-            validation = Dataset(mixture.samples_of(course.validation), model)
-            yield from training.fit_until_stale(model, data, validation, random)
+            validation = Dataset(mixture.samples_of(request.validation), model)
+            yield from training.fit_with_early_stopping(model, data, validation, random)
         else:
             phrasings = sum(sample.voice == DESIGNER_VOICE for sample in samples)
             steps = min(max(EPOCHS * phrasings // batch, MIN_STEPS), MAX_STEPS)
-            steps = FINE_TUNE_STEPS if course.is_brief and parent else steps
+            steps = FINE_TUNE_STEPS if request.is_fine_tune and parent else steps
             rate = model.settings.learning_rate * (FINE_TUNE_RATE if parent else 1)
             yield from training.fit_for(steps, model, data, rate, random)
         is_finite = all(bool(weights.isfinite().all()) for weights in model.parameters())

@@ -1,7 +1,7 @@
-"""Samples many answers to many questions that follow one prompt.
+"""Batched sampling, with a shared prefix cache, tree attention and prompt-lookup speculation.
 
-All of them are packed into a single sequence, whose attention mask lets each token see only the
-prompt, its own question and its own answer. So the prompt is read and stored once, and answers
+Many answers to many questions are packed into a single sequence, in which each token sees only
+the prompt, its own question and its own answer. So the prompt is read and stored once, and answers
 share their tokens until they part. As they end, the next questions take their places.
 
 A pass has a high fixed cost, and a rewrite copies much of its question. So a pass with room to
@@ -25,14 +25,16 @@ from nlg_trainer.writers.pretrained.critic import Critic, Reading
 T = TypeVar("T")
 
 TOP_K = 12
-LEAST_SHARE = 0.04  # Of the likeliest token's probability: rarer ones are not drawn.
+MIN_P = 0.04  # Of the likeliest token's probability: rarer ones are not drawn.
 SAMPLES_AT_ONCE = 64  # More would be slower, since each attends over the places of all.
 TOKENS_TO_A_PASS = 40  # Drafts fill a pass up to so many.
 LONGEST_MATCH = 3  # A draft is twice as long as the stretch that it goes on from.
 _ROOM = 128  # The cache grows and shrinks by so many places.
 _READ_AT_ONCE = 256  # Tokens of a prompt. Dictation may have to wait for one such step.
 
-Path = tuple[int, ...]  # The places in the cache of a token's forerunners, and then its own.
+CachePositions = tuple[
+    int, ...
+]  # The places in the cache of a token's forerunners, and then its own.
 
 
 class Answer(NamedTuple):
@@ -44,14 +46,14 @@ class Answer(NamedTuple):
 class _Read(NamedTuple):
     """What a pass gave for one token."""
 
-    path: Path
+    path: CachePositions
     logits: Tensor
     reading: Reading
 
 
 class _Branch(NamedTuple):
     question: int
-    path: Path
+    path: CachePositions
     answer: Answer
     samples: int  # That have taken this way so far.
     is_greedy: bool
@@ -99,7 +101,7 @@ class Decoder:
         samples: int,
         temperature: float,
         random: torch.Generator,
-        loyalty: float = 0.0,
+        copy_bias: float = 0.0,
     ) -> Job[list[list[Answer]]]:
         """For each question, the greedy answer and the different ones among so many samples.
 
@@ -116,10 +118,10 @@ class Decoder:
             ready, branches = branches, []
             while ready:
                 logits = torch.stack([read[branch.key].logits for branch in ready]).float()
-                if loyalty:
-                    logits += loyalty * _sequels(ready, questions, logits.shape[1])
+                if copy_bias:
+                    logits += copy_bias * _copy_mask(ready, questions, logits.shape[1])
                 advanced, ready = [branch.after(read[branch.key]) for branch in ready], []
-                for branch in _grown(advanced, logits, temperature, random):
+                for branch in _sample_next(advanced, logits, temperature, random):
                     *said, last = branch.answer.tokens
                     if last in self._stops:
                         ended[branch.question].append(branch.answer._replace(tokens=tuple(said)))
@@ -135,7 +137,7 @@ class Decoder:
         free = (place for place in count(len(self._prompt)) if place not in taken)
         unread = [branch.answer.tokens[-1:] or questions[branch.question] for branch in branches]
         spare = TOKENS_TO_A_PASS - sum(map(len, unread))
-        fed, rows = list[tuple[int, Path]](), {}
+        fed, rows = list[tuple[int, CachePositions]](), {}
         for branch, tokens in zip(branches, unread, strict=True):  # Long questions are first.
             guessed = _draft(questions[branch.question], branch.answer.tokens)
             draft = tuple(takewhile(lambda token: token not in self._stops, guessed))
@@ -158,7 +160,7 @@ class Decoder:
             yield 0.0
 
     @torch.inference_mode()
-    def _run(self, fed: Sequence[tuple[int, Path]], wanted: list[int]) -> Tensor:
+    def _run(self, fed: Sequence[tuple[int, CachePositions]], wanted: list[int]) -> Tensor:
         """The logits after the `wanted` ones of some tokens."""
         device, known = self._model.device, len(self._prompt)
         tokens, paths = zip(*_padded(fed), strict=True)
@@ -193,7 +195,7 @@ def _draft(question: list[int], said: tuple[int, ...]) -> list[int]:
     return []
 
 
-def _sequels(branches: Sequence[_Branch], questions: Sequence[list[int]], size: int) -> Tensor:
+def _copy_mask(branches: Sequence[_Branch], questions: Sequence[list[int]], size: int) -> Tensor:
     """(branches, vocabulary): whether a token follows the branch's last one in its question."""
     found = torch.zeros(len(branches), size, dtype=torch.bool)
     for row, branch in zip(found, branches, strict=True):
@@ -202,13 +204,13 @@ def _sequels(branches: Sequence[_Branch], questions: Sequence[list[int]], size: 
     return found
 
 
-def _grown(
+def _sample_next(
     branches: Sequence[_Branch], logits: Tensor, temperature: float, random: torch.Generator
 ) -> list[_Branch]:
     """Each branch one token on. It forks where its samples draw different tokens."""
     best = logits.log_softmax(-1).topk(TOP_K)
     scores, tokens = best.values, best.indices.tolist()
-    is_rare = (scores - scores[:, :1]).exp() < LEAST_SHARE
+    is_rare = (scores - scores[:, :1]).exp() < MIN_P
     chances = (scores / temperature).masked_fill(is_rare, -torch.inf).softmax(-1)
     most = max(branch.samples for branch in branches) or 1
     drawn, grown = chances.multinomial(most, True, generator=random).tolist(), []

@@ -28,7 +28,9 @@ def lora_config(model: Any, share: float, modules: str) -> peft.LoraConfig:
     return peft.LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=pattern)
 
 
-def surprise(model: Any, tokenizer: Any, document: Sequence[Example], first: int = 0) -> Tensor:
+def cross_entropy(
+    model: Any, tokenizer: Any, document: Sequence[Example], first: int = 0
+) -> Tensor:
     """Mean cross-entropy of what was said, from example `first` on; each sees those before it."""
 
     def encoded(text: str) -> list[int]:

@@ -15,9 +15,9 @@ from torch import Tensor
 
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.wordings import readout
-from nlg_trainer.devices import Placed
+from nlg_trainer.checkpoint import Checkpoint
+from nlg_trainer.devices import LazyModel
 from nlg_trainer.jobs import Job
-from nlg_trainer.loading import Checkpoint
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.pretrained import attention, prompts, tuning, values
 from nlg_trainer.writers.pretrained.critic import Critic
@@ -25,12 +25,12 @@ from nlg_trainer.writers.pretrained.decoding import Decoder
 from nlg_trainer.writers.pretrained.examples import EXAMPLES_READ, examples_in
 from nlg_trainer.writers.pretrained.prompts import Example
 from nlg_trainer.writers.pretrained.ranking import Voice
-from nlg_trainer.writers.writer import Candidate, Course
+from nlg_trainer.writers.writer import Candidate, TrainingRequest
 
 T = TypeVar("T")
 
 ACTS_TO_A_PROMPT = 16  # Where the examples are too many for one.
-# Samples beyond two for each wanted suggestion; their temperature; loyalty to the plain wording.
+# Samples beyond two for each wanted suggestion; their temperature; copy_bias to the plain wording.
 ATTEMPTS = ((0, 0.8, 0.0), (2, 1.0, 3.0))
 MAX_SAMPLES = 16
 SAMPLE_VALUES = 3  # For a slot.
@@ -95,18 +95,20 @@ class PretrainedWriter:
 
     def __init__(self, folder: Path, adapter: Path | None, device: torch.device) -> None:
         """`adapter` is the shipped one, which teaches the task. A project's goes on top of it."""
-        self._network = Placed(partial(_Network, checkpoint := Checkpoint(folder, adapter)), device)
+        self._network = LazyModel(
+            partial(_Network, checkpoint := Checkpoint(folder, adapter)), device
+        )
         self.made_by = f"{folder.name}, base {checkpoint.digest}, prompt {prompts.FORMAT}"
 
-    def learn(self, course: Course) -> Job[bytes]:
-        examples = examples_in(course.book)
+    def learn(self, request: TrainingRequest) -> Job[bytes]:
+        examples = examples_in(request.book)
         if len(examples) < MIN_EXAMPLES:
-            return course.start or b""
-        rng = random.Random(course.book.recipe.seed)
+            return request.start or b""
+        rng = random.Random(request.book.recipe.seed)
         return (
             yield from self._network.run(
                 lambda network: network.using(
-                    TRAINING, _learn(network, examples, course.start, rng)
+                    TRAINING, _learn(network, examples, request.start, rng)
                 )
             )
         )
@@ -120,14 +122,12 @@ class PretrainedWriter:
         return (yield from self._network.run(lambda network: network.using(LIVE, job(network))))
 
     def make_up_values(self, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
-        job = partial(_made_up, wordings=wordings, weights=b"")
+        job = partial(_made_up, wordings=wordings)
         return (yield from self._network.run(lambda network: network.using(LIVE, job(network))))
 
 
-def _made_up(
-    network: _Network, wordings: Mapping[str, str], weights: bytes
-) -> Job[dict[str, list[str]]]:
-    answered = yield from network.decoder(weights).answers(
+def _made_up(network: _Network, wordings: Mapping[str, str]) -> Job[dict[str, list[str]]]:
+    answered = yield from network.decoder(b"").answers(
         network.encode(values.prompt()),
         [network.encode(values.question(wording, slot)) for slot, wording in wordings.items()],
         samples=4,
@@ -148,21 +148,23 @@ def _learn(
 ) -> Job[bytes]:
     """Train on all but a few examples. If that helps with those few, learn them too."""
     shuffled = rng.sample(examples, len(examples))
-    held = min(max(len(examples) // 6, 1), 6)
-    held_out, rest = shuffled[:held], shuffled[held:]
-    surprise = partial(tuning.surprise, network.model, network.tokenizer)
+    count = min(max(len(examples) // 6, 1), 6)
+    held_out, rest = shuffled[:count], shuffled[count:]
+    cross_entropy = partial(tuning.cross_entropy, network.model, network.tokenizer)
 
     def test() -> float:
         with torch.no_grad():
-            return float(surprise([*rest[:DOCUMENT], *held_out], len(rest[:DOCUMENT])))
+            return float(cross_entropy([*rest[:DOCUMENT], *held_out], len(rest[:DOCUMENT])))
 
     network.load(TRAINING, start or network.untrained)
     before, weights = test(), network.weights(TRAINING)
     documents = list(_documents(rest, rng))[:MAX_STEPS]
-    yield from tuning.fit(weights, [partial(surprise, document) for document in documents], RATE)
+    yield from tuning.fit(
+        weights, [partial(cross_entropy, document) for document in documents], RATE
+    )
     if not test() < before:  # Nor is it if it is not a number.
         return start or b""
-    for _ in tuning.fit(weights, [partial(surprise, held_out)] * 2, RATE / 3):
+    for _ in tuning.fit(weights, [partial(cross_entropy, held_out)] * 2, RATE / 3):
         yield 1.0
     is_finite = all(bool(w.half().isfinite().all()) for w in weights)
     return network.saved(TRAINING) if is_finite else start or b""
@@ -182,7 +184,7 @@ def _propose(
     attempt: int,
     wanted: int,
 ) -> Job[list[list[Candidate]]]:
-    examples, (spare, temperature, loyalty) = examples_in(book), ATTEMPTS[attempt]
+    examples, (spare, temperature, copy_bias) = examples_in(book), ATTEMPTS[attempt]
     samples = min(2 * wanted + spare, MAX_SAMPLES)
     rejected = ((book.meaning(parse_act(key)), wording) for key, wording in book.rejections)
     voice, decoder = Voice(examples, list(rejected)), network.decoder(weights)
@@ -200,7 +202,7 @@ def _propose(
             samples=samples,
             temperature=temperature,
             random=random,
-            loyalty=loyalty,
+            copy_bias=copy_bias,
         )
         for act, plain, answers in zip(batch, plains, answered, strict=True):
             chances = {}

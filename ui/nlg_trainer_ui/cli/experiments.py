@@ -30,7 +30,7 @@ def download(
     ] = None,
 ) -> None:
     """Fetch an RNNLG corpus, and print its folder."""
-    from nlg_trainer.exchange import downloading
+    from nlg_trainer.research import downloading
 
     print(
         run(

@@ -25,7 +25,7 @@ from nlg_trainer_ui.cli.terminal import (
 if TYPE_CHECKING:
     from nlg_trainer.acts.act import Act
     from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.upkeep import Upkeep
+    from nlg_trainer.teaching.background.scheduler import Scheduler
     from nlg_trainer.wording.generator import Generator
 
 app = typer.Typer()
@@ -93,7 +93,7 @@ def check(
     from nlg_trainer.acts.sentences import Sentence
     from nlg_trainer.exchange.phrasings import read_phrasings
     from nlg_trainer.project.project import Project
-    from nlg_trainer.teaching.models import Models
+    from nlg_trainer.teaching.background.models import Models
     from nlg_trainer.wording.phrasebook import Phrasebook
 
     with Project(project) as opened:
@@ -232,15 +232,15 @@ def serve(
 def _suggesting(
     project: "Project", acts: "Sequence[Act]", top: int, variety: float, device: Device
 ) -> "Generator":
-    from nlg_trainer.teaching.on_demand import suggest
+    from nlg_trainer.teaching.background.on_demand import suggest
     from nlg_trainer.wording.generator import Generator
     from nlg_trainer.wording.phrasebook import Phrasebook
 
-    def settle(upkeep: "Upkeep") -> None:
-        follow(upkeep)
-        if upkeep.why_no_suggestions:
-            note(upkeep.why_no_suggestions)
+    def wait(scheduler: "Scheduler") -> None:
+        follow(scheduler)
+        if scheduler.why_no_suggestions:
+            note(scheduler.why_no_suggestions)
 
     generator = Generator(book := Phrasebook.of(project), suggestions=True)
-    suggest(project, generator, map(book.read, acts), top, variety, worker_on(device), settle)
+    suggest(project, generator, map(book.read, acts), top, variety, worker_on(device), wait)
     return generator

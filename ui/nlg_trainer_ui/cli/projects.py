@@ -98,13 +98,13 @@ def new(
 def _judge_new(project: Path, waiting: int) -> None:
     """Until it is judged, a phrasing is used for any values."""
     from nlg_trainer.project.project import Project
+    from nlg_trainer.teaching.background.scheduler import JUDGED_AT_ONCE
     from nlg_trainer.teaching.session import Session
-    from nlg_trainer.teaching.upkeep import JUDGED_AT_ONCE
 
     if waiting <= JUDGED_AT_ONCE:
         with Project.for_changes(project) as opened:
-            follow(upkeep := Session(opened, worker_on(Device.AUTO)).upkeep)
-        if not upkeep.problems:
+            follow(scheduler := Session(opened, worker_on(Device.AUTO)).scheduler)
+        if not scheduler.problems:
             return
     note(f"Run `train` before you export, to check {counted(waiting, 'phrasing')}.")
 
@@ -139,10 +139,10 @@ def add(
         more = "".join(f" {what}: {count:,}." for what, count in counts.items() if count)
         note(f"Added {counted(len(found.sentences), 'sentence')}.{more}")
         session = Session(opened, worker_on(Device.AUTO))
-        if session.upkeep.version.trained:
+        if session.scheduler.version.trained:
             session.learn_now()
             _learn(session)
-        follow(session.upkeep)  # The new phrasings are judged in any case.
+        follow(session.scheduler)  # The new phrasings are judged in any case.
 
 
 @app.command()
@@ -174,12 +174,12 @@ def train(
         session.set_recipe(chosen)
         try:
             _download(session)
-            session.upkeep.train(afresh=True, parent=start_from)
+            session.scheduler.train(afresh=True, parent=start_from)
             _learn(session)
         except UserError:
             session.set_recipe(earlier)
             raise
-        if not session.upkeep.why_no_suggestions:
+        if not session.scheduler.why_no_suggestions:
             writer = architecture(opened) or "the writer"
             examples = sum(map(session.book.is_example, session.book.sentences.values()))
             note(f"Trained {writer} on the templates and {counted(examples, 'other sentence')}.")
@@ -225,18 +225,18 @@ def teach(
 
 def _download(session: "Session") -> None:
     session.find_missing()
-    session.upkeep.worker.poll()
+    session.scheduler.worker.poll()
     for model in session.missing:
         note(f"{model.repository} is needed: {model.megabytes:,} MB.")
-    session.upkeep.download(session.missing)
-    follow(session.upkeep)
+    session.scheduler.download(session.missing)
+    follow(session.scheduler)
 
 
 def _learn(session: "Session") -> None:
-    follow(session.upkeep)
+    follow(session.scheduler)
     session.want_responses()
-    follow(session.upkeep)
-    if why := session.upkeep.why_no_suggestions:
+    follow(session.scheduler)
+    if why := session.scheduler.why_no_suggestions:
         note(why)
 
 

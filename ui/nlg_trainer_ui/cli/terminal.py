@@ -12,8 +12,8 @@ from nlg_trainer.jobs import Job, finish
 from nlg_trainer.preferences import Device
 
 if TYPE_CHECKING:
-    from nlg_trainer.teaching.upkeep import Upkeep
-    from nlg_trainer.teaching.worker import Worker
+    from nlg_trainer.teaching.background.scheduler import Scheduler
+    from nlg_trainer.teaching.background.worker import Worker
 
 T = TypeVar("T")
 
@@ -65,22 +65,22 @@ def run(label: str, job: Job[T]) -> T:
 
 
 def worker_on(device: Device) -> "Worker":
-    from nlg_trainer.teaching.models import Models
-    from nlg_trainer.teaching.worker import InlineWorker
+    from nlg_trainer.teaching.background.models import Models
+    from nlg_trainer.teaching.background.worker import InlineWorker
 
     return InlineWorker(Models(device))
 
 
-def follow(upkeep: "Upkeep") -> None:
+def follow(scheduler: "Scheduler") -> None:
     """Wait for the models, showing what they are doing. One that is missing stops nothing."""
     from nlg_trainer.hub import MissingModelError
 
-    upkeep.plan()
-    while activity := upkeep.activity:
+    scheduler.plan()
+    while activity := scheduler.activity:
         with progress(activity) as report:
-            while upkeep.activity is activity:
-                upkeep.worker.poll()
-                report(upkeep.progress[activity])
-    for error in upkeep.problems.values():
+            while scheduler.activity is activity:
+                scheduler.worker.poll()
+                report(scheduler.progress[activity])
+    for error in scheduler.problems.values():
         if not isinstance(error, MissingModelError):
             raise error

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from nlg_trainer.preferences import Preferences
+from nlg_trainer.teaching.background.worker import Worker
 from nlg_trainer.teaching.dictation import Dictation, Listeners
-from nlg_trainer.teaching.worker import Worker
 
 _TICK_MS = 30
 

@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from nlg_trainer.errors import UserError
 from nlg_trainer.hub import MissingModelError
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.models import StaleWeightsError
+from nlg_trainer.teaching.background.models import StaleWeightsError
+from nlg_trainer.teaching.background.scheduler import Event
+from nlg_trainer.teaching.background.worker import Worker
 from nlg_trainer.teaching.session import Session
-from nlg_trainer.teaching.upkeep import Event
-from nlg_trainer.teaching.worker import Worker
 from nlg_trainer_ui.desktop.errands import Errands
 
 log = logging.getLogger("nlg_trainer")
@@ -52,7 +52,7 @@ class WindowSession(Session):
         self._errands.submit(run, done)
 
     def _emit(self, event: Event) -> None:
-        for error in set(self.upkeep.problems.values()) - self._reported:
+        for error in set(self.scheduler.problems.values()) - self._reported:
             self._reported.add(error)
             if not isinstance(
                 error, MissingModelError | StaleWeightsError

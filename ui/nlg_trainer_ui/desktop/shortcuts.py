@@ -54,7 +54,7 @@ class Command(Enum):
         )
 
 
-class Verdict(Enum):
+class ReviewKey(Enum):
     """The quick review's keys: a label, the key as it is shown, and as Qt knows it."""
 
     APPROVE = ("Approve", "Enter", "Return", "Enter", "A")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
-from nlg_trainer.teaching.process import ProcessWorker
+from nlg_trainer.teaching.background.process import ProcessWorker
 
 _POLL_MS = 20
 

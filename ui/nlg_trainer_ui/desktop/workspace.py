@@ -93,15 +93,15 @@ class Workspace(QWidget):
         self.tally.setText(f"{done:,} of {total:,} {noun} {verb} in your voice")
 
     def _show_status(self) -> None:
-        session, upkeep = self.session, self.session.upkeep
-        self._bar.setVisible(upkeep.activity is not None)
-        if activity := upkeep.activity:
-            self._bar.setValue(round(100 * upkeep.progress[activity]))
+        session, scheduler = self.session, self.session.scheduler
+        self._bar.setVisible(scheduler.activity is not None)
+        if activity := scheduler.activity:
+            self._bar.setValue(round(100 * scheduler.progress[activity]))
             self.status.setText(f"{activity}…")
-        elif upkeep.why_no_suggestions:
+        elif scheduler.why_no_suggestions:
             self.status.setText("No suggestions")
         else:
-            learned = upkeep.version.phrasings
+            learned = scheduler.version.phrasings
             known = f"Learned from {learned:,} phrasing{'s' * (learned != 1)}"
             known = known if learned else "Speaks from its templates"
             self.status.setText(f"{known} · learns again after {session.until_update} more")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from nlg_trainer.acts.act import parse_act
 from nlg_trainer.errors import UserError
-from nlg_trainer.teaching.upkeep import Activity
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer.wording.generator import Utterance
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.widgets.acts import STATUSES
@@ -56,12 +56,12 @@ class CandidatesDialog(Dialog):
     def reject_selected(self) -> None:
         if selection := self.table.selection:
             self._rejections += 1
-            self._session.review.reject((self._act.signature, u.wording) for u in selection)
+            self._session.editor.reject((self._act.signature, u.wording) for u in selection)
             self._session.want([self._act], _WANTED)
 
     def _undo_rejection(self) -> None:
         self._rejections -= 1
-        self._session.review.undo()
+        self._session.editor.undo()
 
     def _refresh(self) -> None:
         """A selected wording never changes under the designer's hand."""
@@ -74,8 +74,8 @@ class CandidatesDialog(Dialog):
         self._undo.setEnabled(self._rejections > 0)
 
     def _show_activity(self) -> None:
-        upkeep = self._session.upkeep
-        is_writing = upkeep.is_running(Activity.WRITING) and any(upkeep.due(upkeep.soon))
+        scheduler = self._session.scheduler
+        is_writing = scheduler.is_running(Activity.WRITING) and any(scheduler.due(scheduler.soon))
         self._busy.setText("Writing more…" * is_writing)
 
     def _leave_with(self, use: Callable[[Utterance], object]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from nlg_trainer.acts.sentences import Sentence
 from nlg_trainer.exchange import exporting
-from nlg_trainer.exchange.exporting import Format, Outlook
+from nlg_trainer.exchange.exporting import ExportPreview, Format
 from nlg_trainer.exchange.rewriting import Change
 from nlg_trainer.project.project import Project
 from nlg_trainer_ui.desktop.session import WindowSession
@@ -106,7 +106,7 @@ class ExportDialog(Dialog):
         kind, count = self._kind, _SUGGESTIONS_EACH * self.suggestions.isChecked()
         replacing, without = self.replace_originals.isChecked(), set(self._without)
 
-        def look(project: Project) -> Outlook:
+        def look(project: Project) -> ExportPreview:
             lines = exporting.lines(project, count, replace_originals=replacing, without=without)
             return exporting.outlook(project, kind, lines)
 
@@ -114,18 +114,20 @@ class ExportDialog(Dialog):
         self.go.setEnabled(False)
         self._session.in_background(look, partial(self._show, self._asked))
 
-    def _show(self, asked: int, outlook: Outlook) -> None:
+    def _show(self, asked: int, outlook: ExportPreview) -> None:
         if not self._is_open or asked != self._asked:
             return
-        self._lines, changes, left_out, two_voiced = outlook
+        self._lines, changes, left_out, mixed_responses = outlook
         self.table.setColumnHidden(2, not any(change.before for change in changes))
         self.table.show_rows(changes)
         self.go.setEnabled(True)
         summary = "changes. All else stays as it is." if self._kind.is_bot else "sentences"
         self.summary.setText(f"{len(changes):,} {summary}")
-        offer = f"{two_voiced:,} of the responses would keep a stiff original beside your wording."
+        offer = (
+            f"{mixed_responses:,} of the responses would keep a stiff original beside your wording."
+        )
         choice = {"Replace the originals": self.replace_originals.click}
-        self.offer.tell(offer if two_voiced and self._kind.is_bot else "", choice)
+        self.offer.tell(offer if mixed_responses and self._kind.is_bot else "", choice)
         first = "".join(f" “{line.text}”" for line in left_out[:2])
         message = f"This format can't hold {len(left_out):,} of your wordings, such as{first}"
         self._left_out.tell(message if left_out else "")

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nlg_trainer_ui.desktop.shortcuts import FIELD_KEYS, Command, Verdict
+from nlg_trainer_ui.desktop.shortcuts import FIELD_KEYS, Command, ReviewKey
 from nlg_trainer_ui.desktop.widgets.dialog import Dialog
 from nlg_trainer_ui.desktop.widgets.parts import label, lay_out
 
@@ -14,7 +14,7 @@ class ShortcutSheet(Dialog):
         elsewhere = {c.hint: c.label for c in Command if c.menu != "Teach"}
         grid = QGridLayout()
         grid.setHorizontalSpacing(18)
-        reviewing = {verdict.hint: verdict.label for verdict in Verdict}
+        reviewing = {verdict.hint: verdict.label for verdict in ReviewKey}
         groups = {"Teaching": teaching, "Quick review": reviewing, "Anywhere": elsewhere}
         for left, (title, keys) in zip((0, 2, 4), groups.items(), strict=True):
             grid.addWidget(label(title, "heading"), 0, left, 1, 2)

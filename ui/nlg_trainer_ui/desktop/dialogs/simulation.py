@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from nlg_trainer.errors import UserError
 from nlg_trainer.project.records import Policy, Recipe, Turn
 from nlg_trainer.research.simulation import Point, Setup, watched
-from nlg_trainer.teaching.worker import Priority, Task
+from nlg_trainer.teaching.background.worker import Priority, Task
 from nlg_trainer.writers.writer import Architecture
 from nlg_trainer_ui.desktop.dialogs.settings import POLICIES
 from nlg_trainer_ui.desktop.session import WindowSession
@@ -33,7 +33,7 @@ class SimulationDialog(Dialog):
         super().__init__("A simulated designer", parent, 1040, 600)
         self._path, self._alpha = session.project.path, session.lesson.settings.alpha
         # Its own can be stopped in the middle of a step. Two at once would starve each other.
-        self._worker, self._teaching = polled_worker(self), session.upkeep.worker
+        self._worker, self._teaching = polled_worker(self), session.scheduler.worker
         self.finished.connect(self._stop)
         self.policies = {policy: QCheckBox(name) for policy, name in POLICIES.items()}
         for policy in (Policy.CONTEXTUAL, Policy.EXP3):

@@ -8,9 +8,9 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.preferences import TalkMode
 from nlg_trainer.project.records import Prompt, Request
 from nlg_trainer.speech.transcript import Mark, Transcript
+from nlg_trainer.teaching.bandit.reasons import reason
 from nlg_trainer.teaching.dictation import State
 from nlg_trainer.teaching.expecting import expected
-from nlg_trainer.teaching.reasons import reason
 from nlg_trainer_ui.desktop.dictation import WindowDictation
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command

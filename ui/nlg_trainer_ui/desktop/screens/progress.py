@@ -55,7 +55,7 @@ class ProgressScreen(QWidget):
                 (
                     "Version",
                     0,
-                    lambda v: f"{v.id}{' (in use)' * (v.id == session.upkeep.version.id)}",
+                    lambda v: f"{v.id}{' (in use)' * (v.id == session.scheduler.version.id)}",
                 ),
                 ("Phrasings", 80, lambda v: v.phrasings),
                 ("BLEU", 50, lambda v: f"{v.scores['bleu']:.1f}" if "bleu" in v.scores else ""),

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from nlg_trainer.acts.act import parse_act
-from nlg_trainer.acts.samples import real_values
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
 from nlg_trainer_ui.desktop.widgets.acts import SentenceLabel
@@ -37,6 +36,4 @@ class ReachCard(QWidget):
         )
         self.contrast.show_sentence(*self._session.with_other_values(sentence))
         self._turn.setText(Command.REACH.caption("Use it for any" if kept else "Only for mine"))
-        self._turn.setVisible(
-            bool(kept or real_values(parse_act(sentence.act), self._session.book.values))
-        )
+        self._turn.setVisible(bool(kept or self._session.book.real_values(parse_act(sentence.act))))

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.sentences import Status
+from nlg_trainer.teaching.editing import Edit
 from nlg_trainer.teaching.listing import Listed, Response, View, listed, matching
-from nlg_trainer.teaching.review import Edit
 from nlg_trainer_ui.desktop.screens.wording_editor import WordingEditor
 from nlg_trainer_ui.desktop.session import WindowSession
 from nlg_trainer_ui.desktop.shortcuts import Command
@@ -30,19 +30,17 @@ from nlg_trainer_ui.desktop.widgets.wording_table import Row, WordingTable
 class ResponsesScreen(QWidget):
     def __init__(self, session: WindowSession, teach: Callable[[str], object]) -> None:
         super().__init__()
-        self._session, self._review, self._responses = session, session.review, list[Response]()
+        self._session, self._edits, self._responses = session, session.editor, list[Response]()
         self.search, self.view = field("Search"), named(QComboBox(), "Show")
         self.view.addItems(list(View))
-        self.editor, self._count = WordingEditor(session.review), label(role="muted")
+        self.editor, self._count = WordingEditor(session.editor), label(role="muted")
         self.table = WordingTable(self.editor)
         self._undo = button(Command.UNDO.caption("Undo"), session.undo_latest)
         moves: dict[str, Callable[[Row], object]] = {
-            Command.ACCEPT.caption("Approve"): lambda row: self._review.approve(
-                row.listed.sentence
-            ),
+            Command.ACCEPT.caption("Approve"): lambda row: self._edits.approve(row.listed.sentence),
             "Edit   Enter": self._edit,
             "Reject": self._reject,
-            "Delete   Del": lambda row: self._review.delete_wording(row.listed.sentence),
+            "Delete   Del": lambda row: self._edits.delete_wording(row.listed.sentence),
             Command.OTHERS.caption("More suggestions"): lambda row: session.want_more(
                 row.response.act
             ),
@@ -60,7 +58,7 @@ class ResponsesScreen(QWidget):
             Command.EDIT: self.edit.click,
             Command.OTHERS: self.more.click,
             Command.REACH: partial(
-                self._move, lambda r: self._review.turn_reach(r.listed.sentence.id)
+                self._move, lambda r: self._edits.toggle_reach(r.listed.sentence.id)
             ),
         }
         self.new = button("New response", lambda: self._start(Edit(), "", None))
@@ -79,7 +77,7 @@ class ResponsesScreen(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
         self.search.setFocus()
-        if not self._is_editing and (edit := self._review.edit) != Edit():
+        if not self._is_editing and (edit := self._edits.edit) != Edit():
             old = (r for r in self.table.rows if edit.old and r.listed.sentence == edit.old)
             self._start(edit, "", next(old, None))
 
@@ -108,7 +106,7 @@ class ResponsesScreen(QWidget):
             self.delete.setEnabled(bool(sentence.id))
         for control in (self.search, self.view, self.new):
             control.setEnabled(not self._is_editing)
-        can_undo = self._review.is_latest or self._session.lesson.answers > 0
+        can_undo = self._edits.is_latest or self._session.lesson.answers > 0
         self._undo.setEnabled(can_undo and not self._is_editing)
 
     def _move(self, move: Callable[[Row], object]) -> None:
@@ -117,7 +115,7 @@ class ResponsesScreen(QWidget):
             move(chosen)
 
     def _reject(self, chosen: Row) -> None:
-        self._review.reject([(chosen.listed.sentence.signature, chosen.listed.sentence.wording)])
+        self._edits.reject([(chosen.listed.sentence.signature, chosen.listed.sentence.wording)])
 
     def _edit(self, chosen: Row) -> None:
         sentence, text = chosen.listed.sentence, chosen.listed.text

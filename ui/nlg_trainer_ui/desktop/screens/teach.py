@@ -14,9 +14,9 @@ from nlg_trainer.errors import UserError
 from nlg_trainer.project.records import Turn
 from nlg_trainer.speech.microphone import LEAD_IN_S
 from nlg_trainer.speech.voice import Stretch
+from nlg_trainer.teaching.background.scheduler import Activity
 from nlg_trainer.teaching.dictation import State
 from nlg_trainer.teaching.lesson import NothingToReviewError
-from nlg_trainer.teaching.upkeep import Activity
 from nlg_trainer.wording.generator import Utterance
 from nlg_trainer_ui.desktop.dialogs.candidates import CandidatesDialog
 from nlg_trainer_ui.desktop.dialogs.sample_values import SampleValuesDialog
@@ -27,7 +27,7 @@ from nlg_trainer_ui.desktop.screens.reach_card import ReachCard
 from nlg_trainer_ui.desktop.screens.sidebar import Sidebar
 from nlg_trainer_ui.desktop.screens.verdict_card import VerdictCard
 from nlg_trainer_ui.desktop.session import WindowSession
-from nlg_trainer_ui.desktop.shortcuts import Command, Verdict
+from nlg_trainer_ui.desktop.shortcuts import Command, ReviewKey
 from nlg_trainer_ui.desktop.widgets.acts import SentenceLabel
 from nlg_trainer_ui.desktop.widgets.notice import Notice
 from nlg_trainer_ui.desktop.widgets.parts import (
@@ -66,7 +66,7 @@ class TeachScreen(QWidget):
             Command.VALUES: self._show_values,
             Command.IMPOSSIBLE: lambda: self._take_turn(session.rule_out),
             Command.VOUCH: lambda: self._overrule(session.vouch),
-            Command.REACH: lambda: self._overrule(session.turn_reach),
+            Command.REACH: lambda: self._overrule(session.toggle_reach),
             Command.UNDO: self._undo,
         }
         self._build()
@@ -103,7 +103,7 @@ class TeachScreen(QWidget):
             self._session.set_reviewing(is_reviewing)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._session.look()
+        self._session.restart_timer()
         self._focus()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -118,11 +118,11 @@ class TeachScreen(QWidget):
         self.verdict_card = VerdictCard(
             self._session,
             {
-                Verdict.APPROVE: self._accept,
-                Verdict.NEXT: self._show_next,
-                Verdict.EDIT: self.commands[Command.EDIT],
-                Verdict.DICTATE: self._talk,
-                Verdict.REJECT: lambda: self._take_turn(self._session.reject),
+                ReviewKey.APPROVE: self._accept,
+                ReviewKey.NEXT: self._show_next,
+                ReviewKey.EDIT: self.commands[Command.EDIT],
+                ReviewKey.DICTATE: self._talk,
+                ReviewKey.REJECT: lambda: self._take_turn(self._session.reject),
             },
         )
         self.notice, self.what_is_off, self.advice = Notice(), Notice(), Notice(is_warning=False)
@@ -205,10 +205,10 @@ class TeachScreen(QWidget):
         self._show_what_is_off()
 
     def _show_what_is_off(self) -> None:
-        upkeep, problem = self._session.upkeep, self._dictation.problem
-        is_coming = upkeep.is_running(Activity.DOWNLOADING)
+        scheduler, problem = self._session.scheduler, self._dictation.problem
+        is_coming = scheduler.is_running(Activity.DOWNLOADING)
         messages = (
-            "" if is_coming else upkeep.why_no_suggestions,
+            "" if is_coming else scheduler.why_no_suggestions,
             problem and f"{problem} Typing works meanwhile.",
         )
         if (message := " ".join(messages).strip()) != self.what_is_off.message.text():
@@ -221,7 +221,7 @@ class TeachScreen(QWidget):
         self.act_card.chips.tick(unsaid(text, self.field.act, is_english=is_english))
 
     def _show_echo(self) -> None:
-        self.echo.show_sentence(*self._session.echo())
+        self.echo.show_sentence(*self._session.example_suggestion())
         self._learned.setVisible(bool(self.echo.sentence) and self.notice.isHidden())
 
     def _show_objection(self) -> None:
@@ -241,7 +241,7 @@ class TeachScreen(QWidget):
 
     def _approve(self) -> None:
         if self._answer.isHidden() and self._lesson.prompt:
-            self.verdict_card.give(Verdict.APPROVE)
+            self.verdict_card.give(ReviewKey.APPROVE)
         else:
             self._accept()
 

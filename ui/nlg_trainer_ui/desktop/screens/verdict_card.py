@@ -12,7 +12,7 @@ from nlg_trainer.acts.act import parse_act
 from nlg_trainer.acts.sentences import Status
 from nlg_trainer.project.records import Prompt
 from nlg_trainer_ui.desktop.session import WindowSession
-from nlg_trainer_ui.desktop.shortcuts import Verdict
+from nlg_trainer_ui.desktop.shortcuts import ReviewKey
 from nlg_trainer_ui.desktop.widgets.acts import SentenceLabel
 from nlg_trainer_ui.desktop.widgets.parts import STRETCH, button, column, label, lay_out, row
 
@@ -21,7 +21,7 @@ GLANCE_S = 0.3  # A verdict that comes sooner was meant for the sentence before.
 
 class VerdictCard(QFrame):
     def __init__(
-        self, session: WindowSession, moves: Mapping[Verdict, Callable[[], object]]
+        self, session: WindowSession, moves: Mapping[ReviewKey, Callable[[], object]]
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -33,9 +33,9 @@ class VerdictCard(QFrame):
         self.suggestion = SentenceLabel("The suggestion", "compared")
         self._why_none = label(role="muted", wrap=True)
         self._buttons = {
-            verdict: button(verdict.caption, partial(self.give, verdict)) for verdict in Verdict
+            verdict: button(verdict.caption, partial(self.give, verdict)) for verdict in ReviewKey
         }
-        self._buttons[Verdict.APPROVE].setProperty("role", "primary")
+        self._buttons[ReviewKey.APPROVE].setProperty("role", "primary")
         for verdict, own in self._buttons.items():
             own.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It would take Space and Enter for itself.
             key = QShortcut(self)
@@ -74,11 +74,11 @@ class VerdictCard(QFrame):
         self._why_none.setVisible(not prompt.wording)
         advice = "Press Space to say it, or E to type it." + " → shows the original." * (not has)
         self._why_none.setText(f"{session.why_no_suggestion(act)} {advice}")
-        self._buttons[Verdict.APPROVE].setEnabled(bool(prompt.wording))
-        self._buttons[Verdict.REJECT].setEnabled(is_suggestion)
+        self._buttons[ReviewKey.APPROVE].setEnabled(bool(prompt.wording))
+        self._buttons[ReviewKey.REJECT].setEnabled(is_suggestion)
 
-    def give(self, verdict: Verdict) -> None:
-        is_final = verdict in (Verdict.APPROVE, Verdict.REJECT)
+    def give(self, verdict: ReviewKey) -> None:
+        is_final = verdict in (ReviewKey.APPROVE, ReviewKey.REJECT)
         is_hasty = is_final and time.monotonic() - self._shown_at < GLANCE_S
         if self._buttons[verdict].isEnabled() and not is_hasty:
             self._moves[verdict]()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
-from nlg_trainer.teaching.review import Edit, Review
+from nlg_trainer.teaching.editing import Edit, Editor
 from nlg_trainer_ui.desktop.widgets.answer_field import AnswerField
 from nlg_trainer_ui.desktop.widgets.parts import button, column, field, label, lay_out, row
 
@@ -14,10 +14,10 @@ _KEEP_MS = 400
 class WordingEditor(QFrame):
     closed = Signal()
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._review, self._start = review, Edit()
+        self._edits, self._start = editor, Edit()
         self._keeper = QTimer(self, interval=_KEEP_MS, singleShot=True)
         self.name = field("Name or act", "A name such as order_late, or an act: inform(dogs=no)")
         self.text, self.problem = AnswerField(can_dictate=False), label(role="warning", wrap=True)
@@ -53,7 +53,7 @@ class WordingEditor(QFrame):
 
     def save(self, *, vouched: bool = False) -> None:
         if self.is_changed or vouched:
-            self._review.save(*self._edit, vouched=vouched)
+            self._edits.save(*self._edit, vouched=vouched)
         self.discard()
 
     def discard(self) -> None:
@@ -71,10 +71,10 @@ class WordingEditor(QFrame):
 
     def _keep(self) -> None:
         self._keeper.stop()
-        self._review.keep_edit(self._edit if self.is_changed else None)
+        self._edits.keep_edit(self._edit if self.is_changed else None)
 
     def _check(self) -> None:
-        problem, can_vouch = self._review.problem(*self._edit)
+        problem, can_vouch = self._edits.problem(*self._edit)
         self.problem.setText(problem)
         self._vouch.setVisible(can_vouch)
         self._keeper.start()

@@ -20,12 +20,12 @@ from typing import Any
 from tqdm import tqdm
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.teaching.models import Models
-from nlg_trainer.teaching.worker import Lane, Outcome, Priority, Report, Task, Worker
+from nlg_trainer.teaching.background.models import Models
+from nlg_trainer.teaching.background.worker import Lane, Outcome, Priority, Report, Task, Worker
 
 log = logging.getLogger(__name__)
 
-ATTEMPTS = 3  # A task that outlives so many processes is taken for what kills them.
+ATTEMPTS = 3  # A task that was pending in so many crashes of the worker fails.
 _NICENESS = 5  # The window comes first.
 
 Order = tuple[str, Any]

@@ -1,7 +1,7 @@
 """How many seconds each request really costs this designer."""
 
 from nlg_trainer.project.records import Answer, Request, Turn
-from nlg_trainer.teaching.loss import MAX_WORDS
+from nlg_trainer.teaching.bandit.loss import MAX_WORDS
 
 READING_S = 4.0  # For the act and its utterance.
 SPOKEN_WORD_S, TYPED_WORD_S = 0.6, 1.5  # Until the designer's own are known.

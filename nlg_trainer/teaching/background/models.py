@@ -15,7 +15,7 @@ from nlg_trainer.acts.sentences import Origin, Sentence
 from nlg_trainer.checks import claims, phrasings
 from nlg_trainer.checks.verdicts import Ruling
 from nlg_trainer.errors import UserError
-from nlg_trainer.formats.rnnlg import ordinary
+from nlg_trainer.formats.rnnlg import detokenised
 from nlg_trainer.jobs import Job, at_once, part_of
 from nlg_trainer.preferences import Device, Preferences
 from nlg_trainer.project.project import Project
@@ -24,7 +24,7 @@ from nlg_trainer.speech import weights as whisper_weights
 from nlg_trainer.wording.generator import Generator
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers import suggesting
-from nlg_trainer.writers.writer import Course, Writer, architecture
+from nlg_trainer.writers.writer import TrainingRequest, Writer, architecture
 from nlg_trainer_assets import ADAPTERS
 
 if TYPE_CHECKING:
@@ -104,13 +104,13 @@ class Models:
             with project.snapshot():
                 book, revision = Phrasebook.of(project), project.revision
                 base, start = (None, None) if afresh else _base(project, writer)
-                (turns,) = project.query("SELECT count(*) FROM turns")[0]
+                turns = project.turn_count
             is_base = bool(parent or architecture(project)) and not base
             validation = _validation(project, book) if book.recipe.is_paper else []
         if parent:
             start = _weights_of(parent, writer)
         yield from self._take_out_claims(book, writer)
-        weights = yield from writer.learn(Course(book, start, bool(base), validation))
+        weights = yield from writer.learn(TrainingRequest(book, start, bool(base), validation))
         examples = filter(book.is_example, book.sentences.values())
         version = Version(
             revision=revision,
@@ -228,4 +228,4 @@ def _validation(project: Project, book: Phrasebook) -> list[Sentence]:
         return []  # Templates can't tell when phrasings have been learned.
     rows = project.held_out("valid")
     texts = ((parse_act(r.act), r.text if Origin.CORPUS in origins else r.template) for r in rows)
-    return [Sentence.of(act, ordinary(text, act)) for act, text in texts if text]
+    return [Sentence.of(act, detokenised(text, act)) for act, text in texts if text]

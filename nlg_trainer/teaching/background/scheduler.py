@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from nlg_trainer import hub
 from nlg_trainer.acts.act import Act
 from nlg_trainer.acts.sentences import Sentence
-from nlg_trainer.checks.phrasings import ruled_on
+from nlg_trainer.checks.phrasings import apply_ruling
 from nlg_trainer.checks.verdicts import Ruling
 from nlg_trainer.errors import UserError
+from nlg_trainer.jobs import ignore
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Suggestions, Version
-from nlg_trainer.teaching.models import Models, StaleWeightsError
-from nlg_trainer.teaching.worker import Call, Priority, Task, Worker
+from nlg_trainer.teaching.background.models import Models, StaleWeightsError
+from nlg_trainer.teaching.background.worker import Call, Priority, Task, Worker
 from nlg_trainer.wording.phrasebook import Phrasebook
 from nlg_trainer.writers.writer import architecture
 
@@ -50,7 +51,7 @@ class Event(Enum):
     MODELS = auto()  # A download has ended, or one is needed.
 
 
-class Upkeep:
+class Scheduler:
     """`plan` starts whatever is due. Each result is stored as it arrives, and it plans again."""
 
     def __init__(
@@ -58,12 +59,12 @@ class Upkeep:
         project: Project,
         book: Phrasebook,
         worker: Worker,
-        tell: Callable[[Event], object] = bool,
-        ruled: Callable[[list[Sentence]], object] | None = None,
+        tell: Callable[[Event], object] = ignore,
+        on_judged: Callable[[list[Sentence]], object] | None = None,
     ) -> None:
-        """Phrasings are judged only if there is a `ruled` to hear of it."""
+        """Phrasings are judged only if there is a `on_judged` to hear of it."""
         self._project, self._book, self.worker = project, book, worker
-        self._tell, self._ruled = tell, ruled
+        self._tell, self._on_judged = tell, on_judged
         self.version = project.versions.current()
         self.soon: Mapping[Act, int] = {}  # How many suggestions each act is wanted with.
         self.later: Mapping[Act, int] = {}
@@ -110,7 +111,7 @@ class Upkeep:
             raise UserError(f"Model version {version.id} is no longer kept. Choose another.")
         self.stop(Activity.TRAINING, Activity.WRITING)
         self._training = None
-        (turns,) = project.query("SELECT count(*) FROM turns")[0]
+        turns = project.turn_count
         project.drop_suggestions()
         self._book.suggestions = {}
         self._publish((replace(version, revision=project.revision, turns=turns), weights))
@@ -180,14 +181,14 @@ class Upkeep:
             self._run(Activity.SCORING, Priority.REST, call, partial(self._scored, self.version))
         self._tell(Event.ACTIVITY)
 
-    def settle(self) -> None:
+    def wait(self) -> None:
         """Wait until there is nothing left to do."""
         self.plan()
         while self.worker.is_busy:
             self.worker.poll(0.05)
 
     def _plan_judging(self) -> None:
-        if self._ruled and not self._book.recipe.is_paper and self._is_free(Activity.JUDGING):
+        if self._on_judged and not self._book.recipe.is_paper and self._is_free(Activity.JUDGING):
             waiting = (s for s in self._book.sentences.values() if not s.is_settled)
             if batch := list(islice(waiting, JUDGED_AT_ONCE)):
                 call = partial(Models.judge, path=self._project.path, sentences=batch)
@@ -259,7 +260,7 @@ class Upkeep:
         with self._project.transaction():
             for sentence, ruling in zip(sentences, rulings, strict=True):
                 if self._book.sentences.get(sentence.id) == sentence:  # Not deleted or vouched for.
-                    changed.append(ruled_on(sentence, ruling, self._book))
+                    changed.append(apply_ruling(sentence, ruling, self._book))
                     self._project.set_standing(sentence, changed[-1])
         for sentence in changed:
             self._book.put(sentence)
@@ -269,8 +270,8 @@ class Upkeep:
             if was_training:
                 self.learn()
             self._book.suggestions = self._project.suggestions()
-        if self._ruled:
-            self._ruled(changed)
+        if self._on_judged:
+            self._on_judged(changed)
 
     def _publish(self, trained: tuple[Version, bytes]) -> None:
         self.version = self._project.versions.add(*trained)

@@ -16,9 +16,9 @@ from nlg_trainer.speech.spoken import sound_key
 from nlg_trainer.speech.voice import Stretch
 
 MARGINS_S = 0.5, 1.0  # Kept before the first speech, and after the last.
-SECOND_HEARING = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
+RETRY_BELOW = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
 CELL_S = 1.5  # Speech is accounted for in cells of at most this.
-ACCOUNTED = 0.15  # Of one token's attention, on a cell.
+MIN_ATTENTION = 0.15  # Of one token's attention, on a cell.
 BREATH_S, BREATH = 0.6, -1.5  # Speech that is shorter, and whose words are less likely, is none.
 _SLACK_S, _MAX_DEPTH = 0.1, 3
 _REPEATED = re.compile(r"(?i)(?<!\w)([^\W\d].{5,120}?)[ ,.?!]+\1")
@@ -26,7 +26,7 @@ _LETTER = re.compile(r"[\w\ufffd]")  # A token may be only part of one.
 _LOOP = re.compile(r"(?is)(.{1,120}?)(?:\1){3,}.*")
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """Some of a take that Whisper heard in one go."""
 
     text: str
@@ -36,22 +36,22 @@ class Piece(NamedTuple):
     unheard: list[Stretch]  # Speech in it that the text may lack.
 
 
-def pieces(
+def segments_of(
     recogniser: Recogniser, samples: Samples, speech: Sequence[Stretch], guesses: Sequence[str]
-) -> list[Piece]:
+) -> list[Segment]:
     """One, unless that skipped some speech."""
     cells = [cell for stretch in speech for cell in _cells(stretch)]
-    return _Hearing(recogniser, samples, guesses).of(cells, Stretch(0, math.inf), _MAX_DEPTH)
+    return _Segmenter(recogniser, samples, guesses).of(cells, Stretch(0, math.inf), _MAX_DEPTH)
 
 
-class _Hearing(NamedTuple):
+class _Segmenter(NamedTuple):
     recogniser: Recogniser
     samples: Samples
     guesses: Sequence[str]
 
-    def of(self, cells: list[Stretch], within: Stretch, depth: int) -> list[Piece]:
+    def of(self, cells: list[Stretch], within: Stretch, depth: int) -> list[Segment]:
         """What was skipped is heard on its own, and so is what lies on each side of it."""
-        whole = self._piece(cells, within)
+        whole = self._segment(cells, within)
         runs = [list(run) for _, run in groupby(cells, whole.unheard.__contains__)]
         if len(runs) == 1 and whole.unheard and cells[1:]:
             runs = [cells[: len(cells) // 2], cells[len(cells) // 2 :]]
@@ -73,7 +73,7 @@ class _Hearing(NamedTuple):
         # Its words were there after all, as when “823” is written once for three slow digits.
         return [whole._replace(unheard=[cell for part in parts for cell in part.unheard])]
 
-    def _piece(self, cells: list[Stretch], within: Stretch) -> Piece:
+    def _segment(self, cells: list[Stretch], within: Stretch) -> Segment:
         start = max(cells[0].start - MARGINS_S[0], within.start)
         samples = Stretch(start, min(cells[-1].end + MARGINS_S[1], within.end)).of(self.samples)
         recogniser, seconds = self.recogniser, sum(cell.end - cell.start for cell in cells)
@@ -81,11 +81,11 @@ class _Hearing(NamedTuple):
             audio = recogniser.listen(samples, window)
             heard = recogniser.decode(audio, "", self.guesses, seconds)
             text = recogniser.tokenizer.decode(heard.tokens).strip()
-            if heard.is_whole and _certainty(heard) > SECOND_HEARING and not _REPEATED.search(text):
+            if heard.is_whole and _certainty(heard) > RETRY_BELOW and not _REPEATED.search(text):
                 break
         if not (heard.is_whole and any(map(str.isalnum, text))):
             kept = "" if heard.is_whole else _LOOP.sub(r"\1", text).strip(" ,")
-            return Piece(kept, heard, audio, seconds, cells)
+            return Segment(kept, heard, audio, seconds, cells)
         is_word = [bool(_LETTER.search(recogniser.tokenizer.decode([t]))) for t in heard.tokens]
         attention = recogniser.align(audio, heard.tokens)[is_word].sum(0)
 
@@ -93,7 +93,7 @@ class _Hearing(NamedTuple):
             first, last = (cell.start - start - _SLACK_S, cell.end - start + _SLACK_S)
             return float(attention[max(round(first / FRAME_S), 0) : round(last / FRAME_S)].sum())
 
-        return Piece(text, heard, audio, seconds, [c for c in cells if share(c) < ACCOUNTED])
+        return Segment(text, heard, audio, seconds, [c for c in cells if share(c) < MIN_ATTENTION])
 
 
 def _cells(stretch: Stretch) -> Iterator[Stretch]:
@@ -106,5 +106,5 @@ def _certainty(heard: Heard) -> float:
     return fmean(heard.log_probabilities or [-math.inf])
 
 
-def _is_breath(piece: Piece) -> bool:
-    return piece.seconds < BREATH_S and _certainty(piece.heard) < BREATH
+def _is_breath(segment: Segment) -> bool:
+    return segment.seconds < BREATH_S and _certainty(segment.heard) < BREATH

@@ -11,8 +11,8 @@ from typing import Protocol
 import numpy as np
 
 from nlg_trainer.project.records import Context, Policy, Request, Settings, Turn
-from nlg_trainer.teaching import loss
-from nlg_trainer.teaching.pace import MAX_S, Pace
+from nlg_trainer.teaching.bandit import loss
+from nlg_trainer.teaching.bandit.pace import MAX_S, Pace
 
 Probabilities = dict[Request, float]
 

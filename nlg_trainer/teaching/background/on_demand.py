@@ -8,8 +8,8 @@ from pathlib import Path
 from nlg_trainer.acts.act import Act
 from nlg_trainer.errors import UserError
 from nlg_trainer.project.project import Project
-from nlg_trainer.teaching.upkeep import Upkeep
-from nlg_trainer.teaching.worker import Worker
+from nlg_trainer.teaching.background.scheduler import Scheduler
+from nlg_trainer.teaching.background.worker import Worker
 from nlg_trainer.wording.generator import Generator
 
 SPARE_FOR_VARIETY = 5
@@ -22,7 +22,7 @@ def suggest(
     top: int,
     variety: float,
     worker: Worker,
-    settle: Callable[[Upkeep], object] = Upkeep.settle,
+    settle: Callable[[Scheduler], object] = Scheduler.wait,
 ) -> None:
     """Give the generator what these acts lack. If they lack nothing, no model is loaded.
 
@@ -34,23 +34,23 @@ def suggest(
             book.require_known(act)
             known.append(act)
     spare = SPARE_FOR_VARIETY * bool(variety and top > 1)
-    counts = {act: room + spare for act, room in generator.rooms(known, top).items()}
-    if not any(Upkeep(project, book, worker).due(counts)):
+    counts = {act: room + spare for act, room in generator.suggestions_needed(known, top).items()}
+    if not any(Scheduler(project, book, worker).due(counts)):
         return
     with (
         tempfile.TemporaryDirectory() as folder,
         project.scratch_copy(Path(folder, "p.nlg")) as copy,
     ):
         book.reload(copy)
-        upkeep, before = Upkeep(copy, book, worker), dict(book.suggestions)
-        upkeep.later, started = counts, upkeep.version.id
-        settle(upkeep)
+        scheduler, before = Scheduler(copy, book, worker), dict(book.suggestions)
+        scheduler.later, started = counts, scheduler.version.id
+        settle(scheduler)
         new = {key: own for key, own in book.suggestions.items() if own is not before.get(key)}
         if not new:
             return
         # It may be in use, read-only or an exported model. They are then made again next time.
         with suppress(UserError), Project.for_changes(project.path) as own, own.transaction():
             if (own.revision, own.versions.current().id) == (copy.revision, started):
-                if upkeep.version.id != started:
-                    own.versions.add(upkeep.version, copy.versions.stored(upkeep.version.id))
+                if scheduler.version.id != started:
+                    own.versions.add(scheduler.version, copy.versions.stored(scheduler.version.id))
                 own.set_suggestions(new)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from nlg_trainer.acts.sentences import Origin, Sentence, Status, fingerprint
-from nlg_trainer.exchange.rewriting import Homes, stored_bot
+from nlg_trainer.exchange.rewriting import TextIndex, stored_bot
 from nlg_trainer.formats.sheets import by_name
 from nlg_trainer.formats.source import Row, Source
 from nlg_trainer.project.project import Project, Rejection
@@ -13,7 +13,7 @@ from nlg_trainer.wording.phrasebook import Phrasebook
 
 
 class ReturnedSheet:
-    """Goes by each row's `exported_as`, so a row that nobody touched can bring nothing back."""
+    """Compares each row with its `exported_as`. Unchanged ones can't restore deleted wordings."""
 
     def __init__(self, project: Project | None, book: Phrasebook) -> None:
         self._book, self._kept = book, set[tuple[str, bool]]()
@@ -74,7 +74,7 @@ def outdated(
     had, has = set[Rejection](), set[Rejection]()
     for name in source.bots.keys() & set(project.bot_formats):
         for keys, bot in ((had, stored_bot(project, name)), (has, source.bots[name])):
-            signatures = Homes(bot, book).signatures
+            signatures = TextIndex(bot, book).signatures
             keys.update((signatures[text.place], text.wording) for text in bot.texts)
     own = list(book.sentences.values())
     # Our own export may have replaced an original with the designer's wording.

@@ -9,15 +9,15 @@ from nlg_trainer.metrics.spelling import Spelling
 from nlg_trainer.metrics.wer import WordErrors
 from nlg_trainer.project.project import Project
 from nlg_trainer.project.records import Answer, Draft, Prompt, Request, Settings, Turn
-from nlg_trainer.teaching import loss
+from nlg_trainer.teaching.bandit import loss
 
 
-class Marker:
+class TurnScorer:
     def __init__(self, project: Project) -> None:
         self._spelling = Spelling(project.spellings)
         self._paper_keywords = project.keywords if project.recipe.is_paper else None
 
-    def mark(
+    def score(
         self,
         prompt: Prompt,
         answer: Answer,

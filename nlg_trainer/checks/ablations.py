@@ -12,7 +12,7 @@ _MOST = 8  # For one sentence: the judge has to read each.
 _CLAUSE = re.compile(r"[,;:]\s[^,;:.?!\n]+|\s[–—-]\s[^,;:.?!\n]+|(?<=[.?!])\s[^.?!\n]+[.?!]*")
 
 
-class Mending(NamedTuple):
+class Ablation(NamedTuple):
     wording: str
     removed: str  # From the sentence.
     restored: str = ""  # From the plain wording, in its place.
@@ -24,28 +24,29 @@ class Mending(NamedTuple):
         return f"It adds “{removed}”." if removed else f"It lacks “{restored}”."
 
 
-def mendings(plain: str, wording: str) -> list[Mending]:
+def ablations(plain: str, wording: str) -> list[Ablation]:
     """The wording less one clause, or with one stretch as the plain wording has it."""
-    keys = {held.key for held in placeholders(wording)}
+    keys = {placeholder.key for placeholder in placeholders(wording)}
     found = {one.wording: one for one in (*_reverted(plain, wording), *_shortened(wording))}
     whole = (
         one
         for one in found.values()
-        if {held.key for held in placeholders(one.wording)} == keys and one.wording != wording
+        if {placeholder.key for placeholder in placeholders(one.wording)} == keys
+        and one.wording != wording
     )
     return list(islice(whole, _MOST))
 
 
-def _shortened(wording: str) -> Iterator[Mending]:
+def _shortened(wording: str) -> Iterator[Ablation]:
     for clause in _CLAUSE.finditer(wording):
-        yield Mending(wording[: clause.start()] + wording[clause.end() :], clause[0].strip())
+        yield Ablation(wording[: clause.start()] + wording[clause.end() :], clause[0].strip())
 
 
-def _reverted(plain: str, wording: str) -> Iterator[Mending]:
+def _reverted(plain: str, wording: str) -> Iterator[Ablation]:
     own, theirs = tokens(wording), tokens(plain)
     a, b = ([fold(token).strip() for token in side] for side in (own, theirs))
     for kind, i, j, k, m in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
         removed, restored = "".join(own[i:j]), "".join(theirs[k:m])
         if kind != "equal" and re.search(r"[^\s,;:.!]", removed + restored):
             mended = "".join((*own[:i], restored, *own[j:])).strip()
-            yield Mending(mended, removed.strip(), restored.strip())
+            yield Ablation(mended, removed.strip(), restored.strip())

@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from nlg_trainer import quantising
-from nlg_trainer.devices import CPU, fastest_type
+from nlg_trainer.devices import CPU, fastest_dtype
 from nlg_trainer.errors import UserError
 from nlg_trainer.files import replacing
 from nlg_trainer.hub import WEIGHTS
@@ -25,12 +25,12 @@ transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 _SAFELY: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
-class _Rows(nn.Module):
+class _MmapEmbedding(nn.Module):
     """An embedding that stays mapped from its file, so that only the rows in use take memory."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()
-        self._table, self._type = table, fastest_type(CPU)
+        self._table, self._type = table, fastest_dtype(CPU)
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self._table[tokens].to(self._type)
@@ -54,10 +54,12 @@ class Checkpoint(NamedTuple):
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.folder, **_SAFELY)
             if quantising.is_available(device):
-                weights = self._rounded()
-                quantising.install(weights, model := self._stock("mmap"))
+                weights = self._quantised()
+                quantising.install(weights, model := self._load_base("mmap"))
                 if self.classes:  # A language model's embedding is its head too.
-                    model.set_input_embeddings(_Rows(model.get_input_embeddings().weight.data))
+                    model.set_input_embeddings(
+                        _MmapEmbedding(model.get_input_embeddings().weight.data)
+                    )
             else:
                 model = self.exact()
         except (OSError, ValueError, KeyError, SafetensorError) as error:
@@ -65,16 +67,16 @@ class Checkpoint(NamedTuple):
                 f"{self.folder} does not hold a model that loads ({str(error).splitlines()[0]}). "
                 "Choose another, or delete it so that it is downloaded again."
             ) from error
-        return tokenizer, model.to(device, fastest_type(device))
+        return tokenizer, model.to(device, fastest_dtype(device))
 
     def exact(self) -> Any:
-        model = self._stock("pread")  # Not mapped, so that a weight's memory can be given back.
+        model = self._load_base("pread")  # Not mapped, so that a weight's memory can be given back.
         if self.adapter:
             model = peft.PeftModel.from_pretrained(model, self.adapter).merge_and_unload()
             vars(model).pop("peft_config", None)  # Or peft takes the next adapter for a second.
         return model.eval().requires_grad_(False)
 
-    def _stock(self, backend: Any) -> Any:
+    def _load_base(self, backend: Any) -> Any:
         config = transformers.AutoConfig.from_pretrained(self.folder, **_SAFELY)
         weights: dict[str, Tensor] = {}
         for path in [*self.folder.glob("model*.safetensors")] or [self.folder / WEIGHTS]:
@@ -89,14 +91,14 @@ class Checkpoint(NamedTuple):
         model.name_or_path = str(self.folder)  # Or peft may ask the hub for a model called "None".
         return model.eval().requires_grad_(False)
 
-    def _rounded(self) -> dict[str, Tensor]:
+    def _quantised(self) -> dict[str, Tensor]:
         """Rounding takes longer than all the rest, so for our models its result is stored."""
         if not self.adapter:
-            return quantising.rounded(self.exact())
+            return quantising.quantised(self.exact())
         name = f"{self.folder.name}-{self.digest}-{quantising.FORMAT}.safetensors"
         with suppress(OSError, SafetensorError):
             return safetensors.torch.load_file(self._cache() / name)
-        weights = quantising.rounded(self.exact())
+        weights = quantising.quantised(self.exact())
         with suppress(OSError, SafetensorError, UserError):  # It only saves time.
             for stale in self._cache().glob("*.safetensors"):
                 stale.unlink()

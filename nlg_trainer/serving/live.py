@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 
 from nlg_trainer.acts import english
-from nlg_trainer.exchange.rasa_answers import RasaAnswers
 from nlg_trainer.formats.bots.rasa import Rasa
 from nlg_trainer.project.project import Project
+from nlg_trainer.serving.rasa_answers import RasaAnswers
 from nlg_trainer.wording.generator import Generator
 from nlg_trainer.wording.phrasebook import Phrasebook
 

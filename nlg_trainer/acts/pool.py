@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from nlg_trainer.acts.act import Act, Kind, Slot
+from nlg_trainer.acts.act import Act, Kind, Slot, slot_of
 from nlg_trainer.acts.samples import real_values, sample_values
-from nlg_trainer.acts.wordings import placeholder
+from nlg_trainer.acts.wordings import parse_placeholder
 
 ACTS_PER_TEMPLATE = 8
 ACTS_PER_COMBINATION = 3
@@ -22,7 +22,7 @@ def values_in(acts: Iterable[Act], entities: Iterable[Entity] = ()) -> dict[str,
     values: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for act in acts:
         for key, value in real_values(act).items():
-            values[key.partition("#")[0]][value] = None
+            values[slot_of(key)][value] = None
     for slot in (slot for row in rows for slot in row.slots if slot.value):
         values[slot.name][slot.value] = None
     return {slot: list(own) for slot, own in values.items()}
@@ -38,7 +38,9 @@ def made_up_acts(
     rng = random.Random(0)
     table = [{name: Slot.of(name, value) for name, value in entity.items()} for entity in entities]
     shapes = {act.signature: act for act in given}
-    acts = [act for act in dict.fromkeys(given) if not any(map(placeholder, act.values.values()))]
+    acts = [
+        act for act in dict.fromkeys(given) if not any(map(parse_placeholder, act.values.values()))
+    ]
     pairs = [act for act in _combined(combinable) if act.signature not in shapes]
     pairs = list({act.signature: act for act in pairs}.values())
     rng.shuffle(pairs)

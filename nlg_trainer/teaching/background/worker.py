@@ -10,7 +10,8 @@ from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from nlg_trainer.errors import UserError
-from nlg_trainer.teaching.models import Models
+from nlg_trainer.jobs import ignore
+from nlg_trainer.teaching.background.models import Models
 
 T = TypeVar("T")
 Call = Callable[[Models], Generator[Any, None, T]]  # It has to be picklable.
@@ -31,7 +32,7 @@ class Task(Generic[T]):
     priority: Priority
     done: Callable[[T], object]
     failed: Callable[[UserError], object]
-    advanced: Callable[[Any], object] = bool  # With each value that the job yields.
+    advanced: Callable[[Any], object] = ignore  # With each value that the job yields.
 
 
 class Outcome(Enum):

@@ -11,7 +11,7 @@ from nlg_trainer.acts import english
 from nlg_trainer.acts.act import Act, parse_act
 from nlg_trainer.acts.sentences import Origin, Status
 from nlg_trainer.errors import UserError
-from nlg_trainer.exchange.rewriting import Homes
+from nlg_trainer.exchange.rewriting import TextIndex
 from nlg_trainer.formats.bots.bot import mapping, mappings
 from nlg_trainer.formats.bots.rasa import Entry, Rasa, conditions, own_spellings, response_name
 from nlg_trainer.formats.spellings import Spellings
@@ -40,28 +40,28 @@ class RasaAnswers:
     ) -> None:
         self._generator, book = generator, generator.book
         self._options = defaultdict[str, list[_Option]](list)
-        homes, texts = Homes(rasa, book), {text.place: text for text in rasa.texts}
+        index, texts = TextIndex(rasa, book), {text.place: text for text in rasa.texts}
         written = {s.signature: parse_act(s.act) for s in book.sentences.values()}
         for name, own in rasa.responses.items():
             for place, entry in own:
                 _require_servable(name, entry)
                 if not (text := texts.get(place)):
                     self._options[name].append(_Option(entry))
-                elif act := written.get(homes.signatures[place]):
+                elif act := written.get(index.signatures[place]):
                     self._options[name].append(_Option(entry, act, text.spellings))
                 else:
-                    is_gone = homes.is_left_out(text, set())
+                    is_gone = index.is_left_out(text, set())
                     self._options[name].append(_Option(entry, text.act if is_gone else None))
-        housed = set(homes.signatures.values())
+        housed = set(index.signatures.values())
         for signature, act in sorted(({a.signature: a for a in acts} | written).items()):
             if signature in housed:
                 continue
             theirs = own_spellings(act, rasa.spellings | spellings.get(signature, {}))
-            if like := homes.of(act):
+            if like := index.of(act):
                 option = _Option(rasa.entry(like[0].place), act, theirs | like[0].spellings)
                 self._options[like[0].response].append(option)
             else:
-                entry = {"condition": held} if (held := conditions(act)) else {}
+                entry = {"condition": needed} if (needed := conditions(act)) else {}
                 name = response_name(act, book.names.get(signature, ""))
                 self._options[name].append(_Option(entry, act, theirs))
 
@@ -72,7 +72,7 @@ class RasaAnswers:
             random.sample(options, len(options)) if variety else sorted(options, key=self._rank)
         )
         shown = {name: self._shown(value) for name, value in slots.items()}
-        said = sorted(self._sayings(options, shown, variety), key=lambda one: one[1].count(_UNSET))
+        said = sorted(self._rendered(options, shown, variety), key=lambda one: one[1].count(_UNSET))
         entry, text = next(iter(said), (options[0].entry if options else {}, ""))
         shown = {name: value.replace(_UNSET, "") for name, value in shown.items()}
         sent = {k: v for k, v in entry.items() if k not in ("condition", "channel", "id")}
@@ -86,7 +86,7 @@ class RasaAnswers:
         slots = len(act.slots) if act else -1
         return -len(option.entry.get("condition") or ()), not is_voiced, -slots
 
-    def _sayings(
+    def _rendered(
         self, options: Iterable[_Option], shown: Mapping[str, str], variety: float
     ) -> Iterator[tuple[Entry, str]]:
         """Up to the first that has all its values."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from nlg_trainer.acts.act import Act, parse_act
+from nlg_trainer.acts.pool import made_up_acts, values_in
 from nlg_trainer.acts.samples import real_values, with_samples
 from nlg_trainer.acts.sentences import Origin, Sentence, Status
 from nlg_trainer.checks.literal import slot_problem
@@ -16,7 +17,6 @@ from nlg_trainer.formats.sheets import by_name, with_act
 from nlg_trainer.formats.source import Row
 from nlg_trainer.project.project import Rejection
 from nlg_trainer.teaching.lesson import Lesson
-from nlg_trainer.teaching.pool import made_up_acts, values_in
 
 
 class Edit(NamedTuple):
@@ -36,7 +36,7 @@ class Change(NamedTuple):
     answers: int = 0  # That the designer had given by then.
 
 
-class Review:
+class Editor:
     """A sentence's text is never altered: an edit deletes it and adds another."""
 
     def __init__(self, lesson: Lesson, changed: Callable[[], object]) -> None:
@@ -109,7 +109,7 @@ class Review:
     def vouch(self, sentence: Sentence) -> None:
         self._overrule([(sentence, vouched_for(sentence))])
 
-    def turn_reach(self, number: int) -> None:
+    def toggle_reach(self, number: int) -> None:
         """Widen a phrasing that is kept to some values, or narrow one that is not.
 
         Its wording may have been approved since, with other values. Those copies go with it.
@@ -170,7 +170,7 @@ class Review:
     def _copies(self, sentence: Sentence) -> list[int]:
         """The same wording may have been said or approved again, or have come back in a file.
 
-        Only an original outlives its own approval.
+        Deleting the approval of a template keeps the template.
         """
         key = sentence.signature, sentence.wording
         own = [s for s in self._book.sentences.values() if (s.signature, s.wording) == key]

@@ -1,0 +1,1 @@
+"""Answers a running bot from a project's wordings. It needs no model."""

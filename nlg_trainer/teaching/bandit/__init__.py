@@ -1,0 +1,1 @@
+"""Decides whether to skip, ask for a dictation or ask for typing."""
