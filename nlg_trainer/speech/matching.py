@@ -16,6 +16,7 @@ from nlg_trainer.speech.spoken import digits, sound_key
 
 # The log likelihood ratio, in nats, by which its best rival may beat a spelling.
 MAX_RATIO, MAX_RATIO_FOR_WORDS, MAX_RATIO_FOR_DIGITS, MAX_RATIO_UNPROMPTED = 7.0, 6.0, 2.5, 2.0
+_MOST_FROM_A_PROMPT = 3.5  # Nats by which the prompted scores have been seen to raise the ratio.
 _MOST_FOR_RARITY = 5.0  # Nats that a name may lose for being unknown to Whisper.
 SOMEWHAT_ALIKE, ALIKE, VERY_ALIKE = 50, 70, 80  # In percent, between sound keys.
 _SENTENCE_END = re.compile(r"[a-z]{2}[.?!] ")
@@ -43,7 +44,7 @@ class Rescorer(Protocol):
     def hear(self, prompt: str) -> str: ...
 
     def score(self, prompt: str, texts: Sequence[str]) -> list[float]:
-        """The log probability of each."""
+        """The log probability of each, less a constant."""
 
 
 def same_sounding(text: str, values: Iterable[str], taken: Sequence[Repair] = ()) -> list[Repair]:
@@ -88,7 +89,7 @@ def alike_sounding(
         allowed = (MAX_RATIO if is_value else MAX_RATIO_FOR_WORDS) if hint else MAX_RATIO_UNPROMPTED
         if digits(heard) != digits(key):
             allowed = MAX_RATIO_FOR_DIGITS if hint else 0
-        if allowed and _log_likelihood_ratio(text, repair, rescorer) <= allowed:
+        if allowed and _log_likelihood_ratio(text, repair, rescorer, allowed) <= allowed:
             found.append(repair)
     return found[len(taken) :]
 
@@ -127,7 +128,7 @@ def _is_same(heard: str, value: str) -> bool:
     is_split = len(digits(key)) < 7 and re.search(r"\d(?:[/:.]|, )\d", heard)
     is_no_count = value.isdigit() and re.search(r"(?i)(?:st|nd|rd|th|^oh)$", heard)
     is_two_sentences = _SENTENCE_END.search(heard) and not _SENTENCE_END.search(value)
-    return not ((is_split and not re.search(r"\d\W+\d", value)) or is_no_count or is_two_sentences)
+    return not ((is_split and not re.search(r"\d\D+\d", value)) or is_no_count or is_two_sentences)
 
 
 def _with_signs(text: str, place: Span, value: str) -> Span:
@@ -163,15 +164,19 @@ def _best_fuzzy_span(text: str, value: str, taken: Sequence[Repair]) -> Span | N
     return best[2] if best else None
 
 
-def _log_likelihood_ratio(text: str, repair: Repair, rescorer: Rescorer) -> float:
+def _log_likelihood_ratio(text: str, repair: Repair, rescorer: Rescorer, enough: float) -> float:
     """How much likelier the audio makes what was heard, or any one word of it, than the value.
 
-    Unprompted, Whisper favours common words; prompted with both, rare ones. So it does each.
+    Unprompted, Whisper favours common words; prompted with both, rare ones. So it does each,
+    unless the first is already low `enough`.
     """
     value, *rivals = _rival_spellings(repair.value, text[repair.start : repair.end])
     texts = [repaired(text, [repair._replace(value=one)]) for one in (value, *rivals)]
-    prompts = ("", f"{rivals[0]}, {value}.", f"{value}, {rivals[0]}.")
-    plain, first, second = (rescorer.score(prompt, texts) for prompt in prompts)
+    plain = rescorer.score("", texts)
+    if (bound := max(plain[1:]) - plain[0] + _MOST_FROM_A_PROMPT) <= enough:
+        return bound
+    prompts = (f"{rivals[0]}, {value}.", f"{value}, {rivals[0]}.")
+    first, second = (rescorer.score(prompt, texts) for prompt in prompts)
     doubts = []
     for i in range(1, len(texts)):
         prompted = (first[i] - first[0] + second[i] - second[0]) / 2

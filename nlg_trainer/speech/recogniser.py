@@ -6,6 +6,7 @@ Against stock `transcribe`: the encoder sees seconds of audio rather than thirty
 
 import math
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 import torch
@@ -135,15 +136,18 @@ class Recogniser:
 
     @torch.inference_mode()
     def score(self, audio: Memory, prompt: str, texts: Sequence[str]) -> list[float]:
-        """The log probability that the audio says each text."""
-        prefix, end = self._prefix(prompt), self.tokenizer.eot
-        rows = [[*self.encode(text), end] for text in texts]
+        """The log probability that the audio says each text, from where they first differ."""
+        prefix, end, past = self._prefix(prompt), self.tokenizer.eot, list[tuple[Tensor, Tensor]]()
+        rows = [[*prefix, *self.encode(text), end] for text in texts]
+        shared = len(commonprefix([row[:-1] for row in rows]))  # noqa: RUF071
+        self._run([rows[0][: shared - 1]], audio, past)
+        past = [(k.expand(len(rows), -1, -1, -1), v.expand(len(rows), -1, -1, -1)) for k, v in past]
         width = max(map(len, rows))
-        padded = [[*prefix, *row, *[end] * (width - len(row))] for row in rows]
-        hidden = self._run(padded, audio, [])[:, len(prefix) - 1 : -1]
-        targets = torch.tensor(padded, device=self._device)[:, len(prefix) :, None]
+        padded = [[*row, *[end] * (width - len(row))][shared - 1 :] for row in rows]
+        hidden = self._run([row[:-1] for row in padded], audio, past)
+        targets = torch.tensor(padded, device=self._device)[:, 1:, None]
         scores = self._logits(hidden).log_softmax(-1).gather(-1, targets)[..., 0].tolist()
-        return [sum(own[: len(row)]) for own, row in zip(scores, rows, strict=True)]
+        return [sum(own[: len(row) - shared]) for own, row in zip(scores, rows, strict=True)]
 
     def _prefix(self, prompt: str) -> list[int]:
         before = (

@@ -10,6 +10,8 @@ from itertools import groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from nlg_trainer.speech.audio import MAX_TAKE_S, Samples
 from nlg_trainer.speech.recogniser import FRAME_S, MIN_WINDOW_S, Heard, Memory, Recogniser
 from nlg_trainer.speech.spoken import sound_key
@@ -20,6 +22,7 @@ RETRY_BELOW = -0.8  # Below this mean log probability, the full 30 s window is w
 CELL_S = 1.5  # Speech is accounted for in cells of at most this.
 MIN_ATTENTION = 0.15  # Of one token's attention, on a cell.
 BREATH_S, BREATH = 0.6, -1.5  # Speech that is shorter, and whose words are less likely, is none.
+DIGIT_S = 0.5, 1.0  # How long one takes, said briskly or slowly.
 _SLACK_S, _MAX_DEPTH = 0.1, 3
 _REPEATED = re.compile(r"(?i)(?<!\w)([^\W\d].{5,120}?)[ ,.?!]+\1")
 _LETTER = re.compile(r"[\w\ufffd]")  # A token may be only part of one.
@@ -70,7 +73,7 @@ class _Segmenter(NamedTuple):
         more = sum(len(sound_key(part.text)) for part in parts) - len(sound_key(whole.text))
         if more > 0 or not whole.heard.is_whole:
             return parts
-        # Its words were there after all, as when “823” is written once for three slow digits.
+        # Its words were there after all.
         return [whole._replace(unheard=[cell for part in parts for cell in part.unheard])]
 
     def _segment(self, cells: list[Stretch], within: Stretch) -> Segment:
@@ -81,19 +84,30 @@ class _Segmenter(NamedTuple):
             audio = recogniser.listen(samples, window)
             heard = recogniser.decode(audio, "", self.guesses, seconds)
             text = recogniser.tokenizer.decode(heard.tokens).strip()
-            if heard.is_whole and _certainty(heard) > RETRY_BELOW and not _REPEATED.search(text):
+            is_sure = _certainty(heard) > RETRY_BELOW or seconds < BREATH_S
+            if heard.is_whole and is_sure and not _REPEATED.search(text):
                 break
         if not (heard.is_whole and any(map(str.isalnum, text))):
             kept = "" if heard.is_whole else _LOOP.sub(r"\1", text).strip(" ,")
             return Segment(kept, heard, audio, seconds, cells)
-        is_word = [bool(_LETTER.search(recogniser.tokenizer.decode([t]))) for t in heard.tokens]
-        attention = recogniser.align(audio, heard.tokens)[is_word].sum(0)
+        frames = recogniser.align(audio, heard.tokens).numpy()
+        spelt = (recogniser.tokenizer.decode([token]) for token in heard.tokens)
+        attention = np.sum(list(map(_covered, spelt, frames)), axis=0)
 
         def share(cell: Stretch) -> float:
             first, last = (cell.start - start - _SLACK_S, cell.end - start + _SLACK_S)
-            return float(attention[max(round(first / FRAME_S), 0) : round(last / FRAME_S)].sum())
+            return float(np.sum(attention[max(round(first / FRAME_S), 0) : round(last / FRAME_S)]))
 
         return Segment(text, heard, audio, seconds, [c for c in cells if share(c) < MIN_ATTENTION])
+
+
+def _covered(token: str, attention: np.ndarray) -> np.ndarray:
+    """A mark covers no speech. “823” is attended to at its start, and goes on for three words."""
+    covered: np.ndarray = attention * bool(_LETTER.search(token))
+    for later in range(1, sum(map(str.isdigit, token))):
+        for delay in (round(later * seconds / FRAME_S) for seconds in DIGIT_S):
+            covered[delay:] += attention[: max(len(attention) - delay, 0)]
+    return covered
 
 
 def _cells(stretch: Stretch) -> Iterator[Stretch]:

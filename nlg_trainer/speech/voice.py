@@ -15,6 +15,7 @@ from nlg_trainer.speech.audio import RATE, Samples
 FRAME, _CONTEXT = 512, 64  # Samples.
 FRAME_S = FRAME / RATE
 STARTS, ENDS = 0.4, 0.2  # The probabilities at which speech is taken to start, and to end.
+SURE, LONG_S = 0.85, 0.5
 MIN_SPEECH_S, MIN_PAUSE_S = 0.12, 0.15
 END_OF_SPEECH_S = 2.0  # People pause for longer than a second within an address or a number.
 
@@ -51,14 +52,19 @@ class Detector:
 
     @property
     def stretches(self) -> list[Stretch]:
-        found, is_speaking = list[Stretch](), False
+        """A short one that the detector is unsure of is a breath, unless it is all there is."""
+        spans, is_speaking = list[tuple[int, int]](), False
         for i, chance in enumerate(self._chances):
             if is_speaking := chance >= (ENDS if is_speaking else STARTS):
-                goes_on = found and i * FRAME_S - found[-1].end < MIN_PAUSE_S
-                found.append(
-                    Stretch(found.pop().start if goes_on else i * FRAME_S, (i + 1) * FRAME_S)
-                )
-        return [stretch for stretch in found if stretch.end - stretch.start >= MIN_SPEECH_S]
+                goes_on = spans and (i - spans[-1][1]) * FRAME_S < MIN_PAUSE_S
+                spans.append((spans.pop()[0] if goes_on else i, i + 1))
+        spans = [(a, b) for a, b in spans if (b - a) * FRAME_S >= MIN_SPEECH_S]
+        sure = [
+            (a, b)
+            for a, b in spans
+            if max(self._chances[a:b]) >= SURE or (b - a) * FRAME_S > LONG_S
+        ]
+        return [Stretch(a * FRAME_S, b * FRAME_S) for a, b in sure or spans]
 
     @property
     def quiet_for(self) -> float | None:
