@@ -21,6 +21,7 @@ MARGINS_S = 0.5, 1.0  # Kept before the first speech, and after the last.
 RETRY_BELOW = -0.8  # Below this mean log probability, the full 30 s window is worth its time.
 CELL_S = 1.5  # Speech is accounted for in cells of at most this.
 MIN_ATTENTION = 0.15  # Of one token's attention, on a cell.
+MIN_TOKENS_PER_S = 0.7  # Over a whole stretch.
 BREATH_S, BREATH = 0.6, -1.5  # Speech that is shorter, and whose words are less likely, is none.
 DIGIT_S = 0.5, 1.0  # How long one takes, said briskly or slowly.
 _SLACK_S, _MAX_DEPTH = 0.1, 3
@@ -70,8 +71,10 @@ class _Segmenter(NamedTuple):
             p for run, own in zip(runs, bounds, strict=True) for p in self.of(run, own, depth - 1)
         ]
         parts = [part for part in parts if not _is_breath(part)]
-        more = sum(len(sound_key(part.text)) for part in parts) - len(sound_key(whole.text))
-        if more > 0 or not whole.heard.is_whole:
+        if (
+            sum(_length(part.text) for part in parts) > _length(whole.text)
+            or not whole.heard.is_whole
+        ):
             return parts
         # Its words were there after all.
         return [whole._replace(unheard=[cell for part in parts for cell in part.unheard])]
@@ -90,7 +93,8 @@ class _Segmenter(NamedTuple):
         if not (heard.is_whole and any(map(str.isalnum, text))):
             kept = "" if heard.is_whole else _LOOP.sub(r"\1", text).strip(" ,")
             return Segment(kept, heard, audio, seconds, cells)
-        frames = recogniser.align(audio, heard.tokens).numpy()
+        frames = recogniser.align(audio, heard.tokens).numpy().copy()
+        frames[0] /= 2  # The first token looks at the first speech, even if it skips that.
         spelt = (recogniser.tokenizer.decode([token]) for token in heard.tokens)
         attention = np.sum(list(map(_covered, spelt, frames)), axis=0)
 
@@ -98,7 +102,20 @@ class _Segmenter(NamedTuple):
             first, last = (cell.start - start - _SLACK_S, cell.end - start + _SLACK_S)
             return float(np.sum(attention[max(round(first / FRAME_S), 0) : round(last / FRAME_S)]))
 
-        return Segment(text, heard, audio, seconds, [c for c in cells if share(c) < MIN_ATTENTION])
+        sparse = [s for s in joined(cells) if share(s) < MIN_TOKENS_PER_S * (s.end - s.start)]
+        unheard = [
+            cell
+            for cell in cells
+            if share(cell) < MIN_ATTENTION or any(s.start <= cell.start < s.end for s in sparse)
+        ]
+        return Segment(text, heard, audio, seconds, unheard)
+
+
+def joined(cells: Sequence[Stretch]) -> list[Stretch]:
+    """Those that touch become one."""
+    starts = (cell.start for cell in cells if all(cell.start != other.end for other in cells))
+    ends = (cell.end for cell in cells if all(cell.end != other.start for other in cells))
+    return list(map(Stretch, starts, ends))
 
 
 def _covered(token: str, attention: np.ndarray) -> np.ndarray:
@@ -114,6 +131,11 @@ def _cells(stretch: Stretch) -> Iterator[Stretch]:
     count = math.ceil((length := stretch.end - stretch.start) / CELL_S)
     edges = (stretch.start + length * i / count for i in range(count + 1))
     return (Stretch(*pair) for pair in pairwise(edges))
+
+
+def _length(text: str) -> int:
+    """In letters, as it is spoken."""
+    return sum(4 if character.isdigit() else 1 for character in sound_key(text))
 
 
 def _certainty(heard: Heard) -> float:

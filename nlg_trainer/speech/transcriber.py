@@ -18,7 +18,7 @@ from nlg_trainer.speech import matching, weights
 from nlg_trainer.speech.audio import RATE, Samples
 from nlg_trainer.speech.matching import Repair, Wanted
 from nlg_trainer.speech.recogniser import Recogniser
-from nlg_trainer.speech.segments import Segment, segments_of
+from nlg_trainer.speech.segments import Segment, joined, segments_of
 from nlg_trainer.speech.spoken import spoken_marks
 from nlg_trainer.speech.transcript import Expected, Mark, Marked, Transcript
 from nlg_trainer.speech.voice import Stretch, stretches_in
@@ -107,7 +107,7 @@ def _transcribe(
         signs = [change for change in changes if not change.value.isalpha()]
         marks = _moved([mark for mark in marks if matching.is_free(mark[:2], signs)], changes)
         text = matching.repaired(text, changes)
-    unheard = _joined([cell for segment in heard for cell in segment.unheard])
+    unheard = joined([cell for segment in heard for cell in segment.unheard])
     return Transcript(text, list(missing), tuple(marks), tuple(unheard))
 
 
@@ -168,9 +168,3 @@ def _in_its_case(text: str, change: Repair) -> Repair:
     is_start = _SENTENCE_START.search(text, 0, change.start)
     is_capital = is_start and change.value.islower() and text[change.start].isupper()
     return change._replace(value=change.value.capitalize()) if is_capital else change
-
-
-def _joined(cells: Sequence[Stretch]) -> Iterator[Stretch]:
-    starts = (cell.start for cell in cells if all(cell.start != other.end for other in cells))
-    ends = (cell.end for cell in cells if all(cell.end != other.start for other in cells))
-    return map(Stretch, starts, ends)

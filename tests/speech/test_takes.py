@@ -108,3 +108,20 @@ def test_hands_free_waits_out_a_pause_in_a_number():
         quiet.append(detector.quiet_for or 0)
     first = next(i for i, seconds in enumerate(quiet) if seconds >= voice.END_OF_SPEECH_S)
     assert first * 480 > len(take) - 2 * RATE
+
+
+def test_a_first_sentence_that_whisper_skips_is_heard_again(hear, monkeypatch):
+    first, second, decode = (
+        speak("Is the kitchen warm?"),
+        "On Sunday we are closed.",
+        Recogniser.decode,
+    )
+
+    def skipping(recogniser, *_):
+        monkeypatch.setattr(Recogniser, "decode", decode)
+        return Heard(tokens := recogniser.encode(second), [0.0] * len(tokens), True)
+
+    monkeypatch.setattr(Recogniser, "decode", skipping)
+    assert (
+        hear(np.concatenate([first, speak(second)]), "a()").text == f"Is the kitchen warm? {second}"
+    )
