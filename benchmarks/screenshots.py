@@ -34,7 +34,7 @@ from nlg_trainer_ui.desktop.shortcuts import Command, ReviewKey
 from nlg_trainer_ui.desktop.window import Window
 from tests.virtual_microphone import VirtualMicrophone, plugged_in
 
-READING_S = 4
+READING_S = 3
 
 
 def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | None) -> None:
@@ -58,28 +58,23 @@ def answer(window: Window, act: str, text: str, microphone: VirtualMicrophone | 
 
 
 def review(window: Window, count: int, shoot: Callable[[str], None]) -> None:
-    """Where there is no suggestion, it passes."""
+    """Where there is no suggestion, it keeps the original."""
     session, card = window.workspace.session, window.workspace.teach.verdict_card
     for number in range(count):
         if not session.lesson.prompt:
             return
         act, started = parse_act(session.lesson.prompt.act), time.monotonic()
-        wait_for(
-            lambda act=act: (
-                card.suggestion.sentence or "being" not in session.why_no_suggestion(act)
-            )
-        )
+        wait_for(lambda act=act: card.suggestion.sentence or not session.is_writing_for(act))
         waited = time.monotonic() - started
         print(
             f"{waited:.1f} s: {card.original.sentence}\n    {card.suggestion.sentence}", flush=True
         )
+        if not card.suggestion.sentence:
+            QTest.keySequence(QApplication.focusWidget(), ReviewKey.NEXT.keys[0])
         pause(READING_S)
         if number == 9:
             shoot("review")
-        if card.suggestion.sentence:
-            QTest.keySequence(QApplication.focusWidget(), ReviewKey.APPROVE.keys[0])
-        else:
-            window.run(Command.PASS)
+        QTest.keySequence(QApplication.focusWidget(), ReviewKey.APPROVE.keys[0])
 
 
 def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicrophone) -> None:
@@ -148,13 +143,16 @@ def main(folder: Path, bot: Path, sheet: Path | None, microphone: VirtualMicroph
     window.activateWindow()  # With no window manager, nothing does that after a dialog.
     wait_for(window.isActiveWindow)
     window.run(Command.SHOW_REVIEW)
-    review(window, 30 if sheet else 15, shoot)
+    review(window, len(session.lesson.responses.acts) if sheet else 15, shoot)
+    print(f"{time.monotonic() - started:.0f} s, {len(session.lesson.responses.waiting(1))} left")
     for command in (Command.SHOW_TRY, Command.SHOW_PROGRESS, Command.SHOW_RESPONSES):
         window.run(command)
         shoot(command.label.lower())
     window.run(Command.EXPORT)
     exported = folder / f"export{bot.suffix or '.csv'}"
     exported.unlink(missing_ok=True)
+    wait_for(QApplication.activeModalWidget)
+    QApplication.activeModalWidget().replace_originals.setChecked(bool(sheet))
     shoot_dialog("export", lambda dialog: dialog.go.isEnabled()).export_to(exported)
     wait_for(exported.exists)
     window.run(Command.SHOW_TEACH)

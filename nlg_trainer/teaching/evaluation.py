@@ -89,12 +89,9 @@ class Evaluator:
 def _said(
     generator: Generator, acts: Sequence[Act], top: int, variety: float = 0.0
 ) -> Iterator[tuple[Act, list[str]]]:
-    """Each act with its utterances: none, if the project can't say it. The papers count repeats."""
-    book = generator.book
+    """Each act with its utterances: none, if the project can't say it."""
     for act in acts:
         texts = []
-        if book.recipe.is_paper and (stored := book.suggestions.get(act.signature)):
-            texts = [book.fill(w, act.values) or w for w in stored.wordings[:top]]
         with suppress(UserError):
-            texts = texts or [utterance.text for utterance in generator.shown(act, top, variety)]
+            texts = [utterance.text for utterance in generator.shown(act, top, variety)]
         yield act, texts

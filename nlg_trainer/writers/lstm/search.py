@@ -3,7 +3,6 @@
 No step reads a value back from the device, except for one check every few words.
 """
 
-import zlib
 from collections.abc import Sequence
 
 import torch
@@ -57,10 +56,8 @@ def likeliest(
 def sampled(model: Model, acts: Sequence[Act], count: int, seed: int) -> list[list[Words]]:
     """For each act, up to `count` random sentences: Riou et al. 2017, eq. 2."""
     rows = _Rows(model, acts, "", count)
-    # Each act has noise of its own, so that its result does not depend on its batch.
-    seeds = (zlib.crc32(f"{seed} {act.signature}".encode()) for act in acts)
-    sources = (torch.Generator().manual_seed(own) for own in seeds)
-    noise = torch.stack([torch.rand(MAX_STEPS, count, 1, generator=own) for own in sources], 1)
+    # The same noise for every act, so that an act's result does not depend on its batch.
+    noise = torch.rand(MAX_STEPS, 1, count, 1, generator=torch.Generator().manual_seed(seed))
     noise = noise.to(model.device)
     has_ended = torch.zeros(len(acts), count, dtype=torch.bool, device=model.device)
     for t in range(rows.steps):

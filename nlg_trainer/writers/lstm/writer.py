@@ -121,21 +121,15 @@ class LstmWriter:
 
     @torch.inference_mode()
     def _reranked(self, model: Model, act: Act, drawn: list[Words]) -> list[Candidate]:
-        """The papers' reranking, with the cost per token so as not to favour silence.
-
-        Repeats stay. Dropping them would promote faulty samples into the top five.
-        """
+        """The papers' reranking, with the cost per token so as not to favour silence."""
         scores, distinct = {}, list(dict.fromkeys(drawn))
         data = Dataset([Sample(act, words) for words in distinct], model)
         for batch in data.in_order(PAPER_SAMPLES) if distinct else ():
             costs = (model.costs(batch) / batch.lengths).tolist()
             for words, cost in zip(distinct, costs, strict=True):
                 errors, slots = slot_errors([w.strip() for w in words], act, self._keywords or {})
-                scores[words] = paper_score(cost, errors / max(slots, 1))
-        return [
-            Candidate("".join(words).strip(), 0.0)
-            for words in sorted(drawn, key=scores.__getitem__, reverse=True)
-        ]
+                scores["".join(words).strip()] = paper_score(cost, errors / max(slots, 1))
+        return [Candidate(w, 0.0) for w in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
 def _searched(model: Model, acts: Sequence[Act], phrasings: int) -> list[dict[Words, float]]:
