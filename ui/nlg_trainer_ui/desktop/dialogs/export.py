@@ -63,7 +63,7 @@ class ExportDialog(Dialog):
         self.table = Table("What will be exported", columns, several=True, wrap=True)
         self.summary, self.offer, self._left_out = (
             label(role="muted"),
-            Notice(is_warning=False),
+            Notice(),
             Notice(),
         )
         self._leave_out = button("Leave out the selected", self.leave_out)

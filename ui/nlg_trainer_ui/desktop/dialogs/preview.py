@@ -61,7 +61,8 @@ class PreviewDialog(Dialog):
             ],
         )
         self._examples = Table(
-            "Examples", [("Act", 0, lambda r: r[0]), ("What the bot would say", 0, lambda r: r[1])]
+            "Examples",
+            [("Response", 280, lambda r: r[0]), ("What the bot would say", 0, lambda r: r[1])],
         )
         self.problems = Table(
             "Problems",
@@ -166,7 +167,7 @@ class PreviewDialog(Dialog):
         self._offer_columns(found.source.header, found.source.columns)
         self._types.show_rows(found.types.most_common())
         self._slots.show_rows(list(found.slots.items()))
-        self._examples.show_rows(examples)
+        self._examples.show_rows([(found.book.name(act), text) for act, text in examples])
         self.problems.show_rows(sorted(found.problems, key=lambda problem: not problem.blocks))
         self.problems.setVisible(bool(found.problems))
         self._templates_only.setVisible(found.source.is_corpus)
