@@ -71,7 +71,7 @@ def test_from_a_sheet_through_preview_teach_and_review_to_export(
     export.export_to(tmp_path / "out.xlsx")
     driver.wait((tmp_path / "out.xlsx").exists)
     texts = " ".join(row.text for row in read_sheet(tmp_path / "out.xlsx").rows)
-    assert "You will find" in texts and "a screen in Aspen" in texts and "See you." in texts
+    assert "You will find" in texts and "a screen in {name}" in texts and "See you." in texts
     assert "comes" not in texts and "no screen" not in texts
 
 

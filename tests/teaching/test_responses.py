@@ -168,15 +168,15 @@ def test_responses_are_listed_under_their_own_names_with_every_wording(reviewing
         "utter_late",
         "utter_ask_name",
     ]
-    reviewing.review.approve(responses[1].wordings[1].sentence)
+    reviewing.editor.approve(responses[1].wordings[1].sentence)
     assert Generator.load(reviewing.project.path).reply("ask_name()") == "Who are you, pal?"
 
 
 def test_an_approval_that_is_undone_is_suggested_again_and_no_other_undo_restores_it(reviewing):
     sentence = reviewing.book.sentences[reviewing.accept().sentence]
-    reviewing.review.delete_wording(sentence)
+    reviewing.editor.delete_wording(sentence)
     reviewing.undo()
-    reviewing.review.undo()
+    reviewing.editor.undo()
     assert reviewing.book.suggested("ask_name()") == ["Who are you, pal?"]
     assert Generator.load(reviewing.project.path).reply("ask_name()") == "What is your name?"
 
@@ -189,9 +189,9 @@ def test_undo_does_not_bring_back_a_suggestion_that_breaks_a_new_rule(reviewing)
 
 
 def test_an_original_that_lacks_its_value_cannot_be_approved(bot):
-    bot.review.save("visit(name=Al)", "Try this place.")
+    bot.editor.save("visit(name=Al)", "Try this place.")
     with pytest.raises(UserError, match="never says"):
-        bot.review.approve(bot.book.sentences[max(bot.book.sentences)])
+        bot.editor.approve(bot.book.sentences[max(bot.book.sentences)])
 
 
 def test_undo_takes_back_a_turn_or_a_change_whichever_came_last(session):

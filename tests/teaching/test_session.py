@@ -146,7 +146,7 @@ def test_a_worker_that_dies_is_started_again_and_teaching_goes_on(offline, made)
 
 def test_the_worker_ends_with_the_window_which_never_imported_torch(offline, made):
     program = """
-import os, sys
+import sys, time
 from pathlib import Path
 from nlg_trainer_ui.desktop import app
 from nlg_trainer.project.project import Project
@@ -156,6 +156,7 @@ with Project.for_changes(path := Path(sys.argv[1])) as project:
 (window := app.make_window()).open_project(path)
 while not (window.workspace and window.workspace.session.scheduler.version.scores):
     app.QApplication.processEvents()
+    time.sleep(0.01)  # Spinning would starve the worker.
 for command in list(window.workspace.commands)[1:6]:
     window.run(command)
 print(window.worker.process.pid, "torch" in sys.modules, flush=True)

@@ -58,7 +58,7 @@ def test_rounded_weights_are_stored_and_made_again_if_damaged(random_writer, tmp
     (stored,) = (tmp_path / "cache").rglob("*.safetensors")
     stored.write_bytes(stored.read_bytes()[:-9])
     assert torch.equal(logits(tmp_path / "a"), first) and not torch.equal(logits(None), first)
-    monkeypatch.delattr(quantising, "rounded")
+    monkeypatch.delattr(quantising, "quantised")
     assert torch.equal(logits(tmp_path / "a"), first)
 
 
